@@ -1,0 +1,3 @@
+version: 1
+switches:
+  arch: [GPU_TARGETS]

@@ -1,0 +1,10 @@
+#include "tilekit/gemm_instances.hpp"
+
+namespace tilekit {
+
+void add_gemm_f32_column(Operations& operations) {
+    add_device_operation_instances(operations, gemm_tiles<F32, Layout::Column, Layout::Row>{});
+    add_device_operation_instances(operations, gemm_tiles<F32, Layout::Column, Layout::Column>{});
+}
+
+} // namespace tilekit

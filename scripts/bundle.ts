@@ -1,0 +1,43 @@
+// Bundles the command line and the build step into dist/, with the notices of every package that they hold.
+import fs from 'node:fs';
+import path from 'node:path';
+import {type BuildOptions, build, type Plugin} from 'esbuild';
+import * as z from 'zod';
+import {configSchema} from '../source/project/config-schema.ts';
+
+// Ink imports its devtools only in development, and cosmiconfig imports TypeScript only for configs that we never load.
+const omitUnused: Plugin = {
+	name: 'omit-unused',
+	setup(bundler) {
+		bundler.onResolve({filter: /^(?:react-devtools-core|typescript|ws)$/}, ({path: name}) => ({path: name, namespace: 'omitted'}));
+		bundler.onLoad({filter: /./, namespace: 'omitted'}, () => ({contents: 'export default {};'}));
+	},
+};
+
+const shared = {
+	bundle: true,
+	platform: 'node',
+	format: 'esm',
+	target: 'node20.19',
+	outdir: 'dist',
+	minify: true,
+	metafile: true,
+	legalComments: 'none',
+	define: {'process.env.NODE_ENV': '"production"'},
+	banner: {js: "import {createRequire as createBundleRequire} from 'node:module'; const require = createBundleRequire(import.meta.url);"},
+	plugins: [omitUnused],
+} satisfies BuildOptions;
+
+fs.rmSync('dist', {recursive: true, force: true});
+const {metafile} = await build({...shared, entryPoints: ['source/cli.ts'], splitting: true, chunkNames: 'chunks/[name]-[hash]'});
+await build({...shared, entryPoints: ['source/build-step.ts']});
+fs.cpSync('source/write/cmake', 'dist', {recursive: true});
+fs.writeFileSync('presets/schema.json', `${JSON.stringify(z.toJSONSchema(configSchema, {io: 'input'}), undefined, '\t')}\n`);
+
+const packages = new Set(Object.keys(metafile.inputs).flatMap(file => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []));
+const notices = [...packages].sort().map(directory => {
+	const {name, version, license} = JSON.parse(fs.readFileSync(path.join(directory, 'package.json'), 'utf8'));
+	const file = fs.readdirSync(directory).find(entry => /^licen[cs]e/i.test(entry));
+	return `${name} ${version} (${license})\n\n${file ? fs.readFileSync(path.join(directory, file), 'utf8').trim() : ''}`;
+});
+fs.writeFileSync('dist/third-party-notices.txt', `${notices.join(`\n\n${'-'.repeat(80)}\n\n`)}\n`);

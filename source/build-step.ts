@@ -1,0 +1,24 @@
+// The entry point of the build step. It is bundled alone and copied into the build directory.
+import {openBuild} from './project/locate.ts';
+import {describeError, UserError} from './support/errors.ts';
+import {realPath, writeIfChanged} from './support/files.ts';
+import {printable} from './support/text.ts';
+import {keepVariable, regenerate} from './write/regenerate.ts';
+import {readStoredPlan, statePaths} from './write/stored-plan.ts';
+import {renderSwaps} from './write/swaps.ts';
+
+/** Tells regenerate.cmake that the build file is behind the plan. Any other failure makes it build the originals. */
+const mustRunAgain = 3;
+
+try {
+	const buildPath = realPath(process.argv[2]!);
+	const plan = readStoredPlan(buildPath);
+	const build = plan && openBuild(buildPath, plan.root);
+	if (!plan || !build) throw new UserError('The plan is missing.', 'Run shard-tui write.');
+	if (writeIfChanged(statePaths(buildPath).swaps, renderSwaps(plan))) process.exit(mustRunAgain);
+	const keep = process.env[keepVariable]?.split(' ') ?? [];
+	for (const notice of regenerate(build, plan, keep)) console.log(printable(`shard-tui: ${notice}`));
+} catch (error) {
+	console.error(printable(`shard-tui: ${describeError(error)}`));
+	process.exitCode = 1;
+}

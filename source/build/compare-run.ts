@@ -1,0 +1,62 @@
+import path from 'node:path';
+import {createTwoFilesPatch} from 'diff';
+import {requireBuild} from '../project/locate.ts';
+import {isNarrowed} from '../project/load.ts';
+import type {Planning} from '../project/planning.ts';
+import {exitCodes, UserError} from '../support/errors.ts';
+import {digest, readText, writeIfChanged} from '../support/files.ts';
+import {interrupted, run} from '../support/run.ts';
+import {readStored, writeStored} from '../support/stored.ts';
+import {statePaths} from '../write/stored-plan.ts';
+import {renderSwaps} from '../write/swaps.ts';
+import {runNinja} from './ninja.ts';
+import {reconfigure} from '../project/configure.ts';
+
+type Recording = {key: string; output: string};
+
+export type Comparison = {isRecordingOnly: boolean; difference: string | undefined; failed: boolean};
+
+/** Runs a command on the unsharded build and on the sharded one. The first output is kept until a source changes. */
+export async function compareRun(planning: Planning, command: string, targets: string[], signal: AbortSignal, onStep: (step: string) => void): Promise<Comparison> {
+	const {project, limits, choices} = planning;
+	const build = requireBuild(project);
+	const paths = statePaths(build.path);
+	const file = path.join(paths.directory, 'recording.json');
+	const inputs = new Set(project.sources.flatMap(source => [...project.tree.closure(source.path, source.commands[0]?.flags.includeDirectories)]));
+	const key = digest([command, process.cwd(), ...project.sources.map(source => source.commands[0]?.flags.text), ...Array.from(inputs, input => digest(readText(input)))].join('\n'));
+
+	const buildAndRun = async (objects: string[]): Promise<string> => {
+		const built = await runNinja(build, {targets: targets.length === 0 && isNarrowed(choices) ? objects : targets, jobs: limits.jobs, signal});
+		if (built.status === 'interrupted') throw interrupted();
+		if (built.status === 'failed') throw new UserError(`The build failed:\n${built.failures[0]!.message}`, 'Fix it, then verify again.', exitCodes.failed);
+		const {all, stdout, exitCode} = await run(command, [], {shell: true, cancelSignal: signal});
+		if (exitCode === 127) throw new UserError(`Cannot run ${command}: ${all.trim()}`, 'Check the command, and name the target that builds it after verify.');
+		return `${stdout}\n[exit code ${exitCode}]\n`;
+	};
+	const originals = project.originalCommands.map(({output}) => output);
+	const hasFailed = (output: string): boolean => !output.endsWith('[exit code 0]\n');
+	const {stored} = project;
+	let recording = readStored<Recording>(file, 'Delete it.');
+	if (!stored?.pools.length) {
+		recording = {key, output: await buildAndRun(originals)};
+		writeStored(file, recording);
+		return {isRecordingOnly: true, difference: undefined, failed: hasFailed(recording.output)};
+	}
+	if (recording?.key !== key) {
+		onStep('Building without shards, to record the output');
+		try {
+			writeIfChanged(paths.swaps, '');
+			await reconfigure(build, {}, signal);
+			recording = {key, output: await buildAndRun(originals)};
+			writeStored(file, recording);
+		} finally {
+			writeIfChanged(paths.swaps, renderSwaps(stored));
+		}
+		await reconfigure(build, {}, signal);
+	}
+	onStep('Building with shards');
+	const selected = new Set(originals);
+	const output = await buildAndRun(project.currentCommands.filter(({file: source, output: object}) => selected.has(object) || source.startsWith(paths.sources)).map(({output: object}) => object));
+	const difference = output === recording.output ? undefined : (createTwoFilesPatch('unsharded', 'sharded', recording.output, output, '', '', {timeout: 5000}) ?? 'The outputs differ widely.');
+	return {isRecordingOnly: false, difference, failed: hasFailed(output)};
+}

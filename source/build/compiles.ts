@@ -1,0 +1,68 @@
+import path from 'node:path';
+import {Slots} from '../plan/slots.ts';
+import type {Job} from '../plan/types.ts';
+import type {CompileCommand} from '../project/compile-commands.ts';
+import {isNarrowed} from '../project/load.ts';
+import {cached, descending, largest} from '../support/collections.ts';
+import {statOf} from '../support/files.ts';
+import {statePaths} from '../write/stored-plan.ts';
+import type {Written} from '../write/write.ts';
+import type {NinjaProgress} from './ninja.ts';
+
+/** A planned job, with the command that runs it. */
+export type Compile = {job: Job; command: CompileCommand; name: string};
+
+export function compilesOf({plan, review, commands, build}: Written): Compile[] {
+	const {sources: directory} = statePaths(build.path);
+	const byFile = new Map(commands.map(command => [command.file, command]));
+	const byOutput = new Map(commands.map(command => [command.output, command]));
+	const standIns = new Map(review.stored.pools.flatMap(pool => pool.sources.map(source => [source.path, source.standIn] as const)));
+	const generated = (name: string | undefined): CompileCommand | undefined => byFile.get(path.join(directory, name ?? ''));
+	const planned = plan.jobs.flatMap((job): Compile[] => {
+		const slot = review.slotNames.get(job.items);
+		const command = job.kind === 'shard' ? generated(slot) : job.kind === 'stand-in' ? generated(standIns.get(job.name)) : byOutput.get(job.output ?? '');
+		return command ? [{job, command, name: slot ?? (job.kind === 'stand-in' ? `${job.name} (stand-in)` : job.name)}] : [];
+	});
+	const used = new Set(review.slotNames.values());
+	const spares = review.stored.pools.flatMap(({target, slots}) =>
+		slots.filter(({name}) => !used.has(name)).flatMap(({name}): Compile[] => {
+			const [job, command] = [plan.jobs.find(other => other.kind === 'spare' && other.target === target), generated(name)];
+			return job && command ? [{job, command, name}] : [];
+		}),
+	);
+	return [...planned, ...spares];
+}
+
+/** With no target, a narrowed selection builds only its own objects. */
+export function ninjaTargets({planning}: Written, compiles: Compile[], targets: string[]): string[] {
+	return targets.length === 0 && isNarrowed(planning.choices) ? compiles.map(({command}) => command.output) : targets;
+}
+
+/** The compiles whose object is missing or older than a project file that it reads. Asking ninja could take it seconds. */
+export function staleCompiles({planning, build}: Written, compiles: Compile[], targets: string[]): Compile[] {
+	const {tree} = planning.project;
+	const newestByFlags = new Map<unknown, Map<string, number>>();
+	const isStale = ({command: {file, output, flags}}: Compile): boolean => {
+		const built = statOf(path.join(build.path, output))?.mtimeMs;
+		const known = cached(newestByFlags, flags.includeDirectories.join(), () => new Map());
+		const newest = (input: string): number =>
+			cached(known, input, () => {
+				known.set(input, 0);
+				const modified = statOf(input)?.mtimeMs;
+				return modified === undefined ? Infinity : Math.max(modified, largest(tree.includedBy(input, flags.includeDirectories), newest));
+			});
+		return built === undefined || newest(file) > built;
+	};
+	const named = compiles.filter(({command}) => targets.includes(command.target) || targets.includes(command.output));
+	return (named.length > 0 ? named : compiles).filter(isStale);
+}
+
+/** From the start, or from where a running build stands. */
+export function secondsLeft(pending: Compile[], jobs: number, progress?: NinjaProgress): number {
+	const slots = new Slots(jobs);
+	const running = new Map(progress?.running.map(job => [job.output, progress.elapsed - job.firstSeen]));
+	const remaining = pending.flatMap(({job, command}) => (running.has(command.output) ? Math.max(1, job.seconds - running.get(command.output)!) : []));
+	for (const seconds of descending(remaining, value => value)) slots.run(seconds);
+	for (const {job, command} of pending) if (!progress?.seen.has(command.output)) slots.run(job.seconds);
+	return slots.latest;
+}

@@ -1,0 +1,50 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import {readTrace, type Trace, type TraceTotals, totalTraces} from '../profile/trace.ts';
+import type {BuildDirectory} from '../project/locate.ts';
+import {compilerIdentity} from '../project/toolchain.ts';
+import {statOf} from '../support/files.ts';
+import type {Compile} from './compiles.ts';
+
+export type Traces = {byOutput: Map<string, Trace[]>; totals: TraceTotals};
+
+export type Tracing = {env: Record<string, string>; collect(finished: Compile[]): Promise<Traces>};
+
+/** Asks compilers for time traces through their environment, so that no command line changes and nothing recompiles. */
+export function startTracing(build: BuildDirectory, compiles: Compile[]): Tracing {
+	const startedAt = Date.now();
+	// Clang 15 leaves its device traces in the temporary directory.
+	const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'shard-tui-traces-'));
+	const nvcc = compiles.find(({command}) => command.flags.isNvcc)?.command.flags;
+	const [major = 0, minor = 0] = (nvcc ? compilerIdentity(build, nvcc) : '').match(/\d+/g)?.map(Number) ?? [];
+	const append = (name: string, value: string): Record<string, string> => ({[name]: `${process.env[name] ?? ''} ${value}`.trim()});
+	const env = {
+		TMPDIR: scratch,
+		CCC_OVERRIDE_OPTIONS: `#${process.env['CCC_OVERRIDE_OPTIONS']?.replace(/^#/, '') ?? ''} +-ftime-trace +-Qunused-arguments`,
+		...(major * 100 + minor >= 1208 ? append('NVCC_APPEND_FLAGS', '--fdevice-time-trace=-') : {}),
+	};
+
+	async function collect(finished: Compile[]): Promise<Traces> {
+		const temporary = fs.readdirSync(scratch, {recursive: true, encoding: 'utf8'}).map(name => path.join(scratch, name));
+		const byOutput = new Map<string, Trace[]>();
+		let unreadable = 0;
+		for (const {command} of finished) {
+			const object = path.join(build.path, command.output);
+			const neighbours = statOf(path.dirname(object)) ? fs.readdirSync(path.dirname(object)).map(name => path.join(path.dirname(object), name)) : [];
+			const isOurs = (file: string): boolean => file.endsWith('.json') && statOf(file)!.mtimeMs >= startedAt;
+			const files = [
+				...neighbours.filter(file => file.startsWith(object.replace(/\.o$/, ''))),
+				...temporary.filter(file => path.basename(file).startsWith(`${path.parse(command.file).name}-`)),
+			].filter(isOurs);
+			const traces: Trace[] = [];
+			for (const file of files) {
+				await readTrace(file).then(trace => traces.push(trace), () => unreadable++);
+			}
+			byOutput.set(command.output, traces);
+		}
+		fs.rmSync(scratch, {recursive: true, force: true});
+		return {byOutput, totals: totalTraces([...byOutput.values()].flat(), unreadable)};
+	}
+	return {env, collect};
+}

@@ -1,0 +1,33 @@
+import {type BuildResult, runBuild, succeeded} from '../build/build.ts';
+import {failureHeading, verdictLines} from '../build/describe.ts';
+import {asJson} from '../profile/exports.ts';
+import {headline} from '../profile/report.ts';
+import {type Advice, advise, describeAction} from '../project/advice.ts';
+import {reloadPlanning} from '../project/planning.ts';
+import {exitCodes} from '../support/errors.ts';
+import {shortenMiddle} from '../support/text.ts';
+import {writeOverlay} from '../write/write.ts';
+import {inBuildDirectory} from './common.ts';
+import type {Handler} from './options.ts';
+import {note, outputWidth, print, printJson} from './output.ts';
+import {planSource} from './write.ts';
+
+export const exitCodeOf = (result: BuildResult): number =>
+	result.record.status === 'interrupted' ? exitCodes.interrupted : succeeded(result) ? exitCodes.done : exitCodes.failed;
+
+export const adviceLines = ({actions, notes}: Advice): string[] => [
+	...actions.map(action => `${describeAction(action)} (${action.flags})`),
+	...notes.map(line => shortenMiddle(line, 2 * outputWidth())),
+];
+
+export const build: Handler<{trace?: boolean; plan?: string}> = (options, targets, signal) =>
+	inBuildDirectory(options, async () => {
+		const source = planSource(options, true);
+		const written = await writeOverlay(source.planning, {...source, signal, onStep: note});
+		const result = await runBuild(written, {targets, trace: options.trace, signal, onStep: note, onLine: note});
+		const {record, failures, verdict} = result;
+		const advice = succeeded(result) && record.jobs.length > 0 ? advise(reloadPlanning(written.planning)) : {actions: [], notes: []};
+		if (options.json) printJson({...asJson(record), verification: verdict, advice});
+		else print(...failures.flatMap(failure => failureHeading(written.planning.project.root, failure)), headline(record), ...(verdict ? verdictLines(verdict) : []), ...adviceLines(advice));
+		return exitCodeOf(result);
+	});

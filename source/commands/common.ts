@@ -1,0 +1,30 @@
+import {loadProject, type ProjectOptions} from '../project/load.ts';
+import {locate, requireBuild} from '../project/locate.ts';
+import {assertListsExist, type Planning, preparePlanning} from '../project/planning.ts';
+import type {Choices} from '../project/settings.ts';
+import {exclusively} from '../write/lock.ts';
+import type {CommonOptions} from './options.ts';
+
+export function projectOptions(options: CommonOptions): ProjectOptions {
+	const {only, strategy, arch, precision, genericOnly, jobs, memory, shards} = options;
+	const overrides: Choices = Object.fromEntries(Object.entries({only, strategy, arch, precision}).filter(([, value]) => value !== undefined));
+	// An entry that is present but undefined takes a remembered choice back.
+	if (jobs !== undefined) overrides.jobs = jobs === 'auto' ? undefined : jobs;
+	if (memory !== undefined) overrides.memory = memory === 'auto' ? undefined : memory;
+	if (genericOnly !== undefined) overrides.genericOnly = genericOnly ? ['*'] : [];
+	if (options.generic) overrides.genericOnly = options.generic;
+	// A count means another thing under another strategy, so it does not carry over.
+	if (shards || strategy) Object.assign(overrides, {shards: shards?.total, listShards: shards?.lists});
+	return {source: options.source, build: options.build, presets: options.preset, overrides};
+}
+
+export function loadPlanning(options: CommonOptions, extra: Choices = {}): Planning {
+	const {overrides, ...rest} = projectOptions(options);
+	const planning = preparePlanning(loadProject({...rest, overrides: {...overrides, ...extra}}));
+	assertListsExist(planning, options.shards?.lists ?? {});
+	return planning;
+}
+
+/** Takes the lock before anything is read, so that what is read stays true. */
+export const inBuildDirectory = async <Result>(options: CommonOptions, work: () => Promise<Result>): Promise<Result> =>
+	exclusively(requireBuild(locate(options)), work);

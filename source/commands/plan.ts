@@ -1,0 +1,64 @@
+import {describeBasis, describeBound} from '../plan/explain.ts';
+import type {Plan} from '../plan/planner.ts';
+import {forecast} from '../plan/simulate.ts';
+import type {Job} from '../plan/types.ts';
+import {planNotices} from '../project/notices.ts';
+import {type Planning, planFor} from '../project/planning.ts';
+import {descending, unique} from '../support/collections.ts';
+import {columns, formatBytes, formatSeconds, plural, shortenMiddle} from '../support/text.ts';
+import {saveSharedPlan} from '../write/shared-plan.ts';
+import {loadPlanning} from './common.ts';
+import type {Handler} from './options.ts';
+import {note, outputWidth, print, printJson} from './output.ts';
+
+export const plan: Handler<{save?: string}> = options => {
+	const planning = loadPlanning(options);
+	const planned = planFor(planning, options);
+	if (options.save) {
+		saveSharedPlan(options.save, planning, planned);
+		note(`Saved the plan to ${options.save}`);
+	}
+	if (options.json) printJson(planJson(planning, planned));
+	else print(...planLines(planning, planned));
+};
+
+/** Every compile that holds instances, whether it is one of our shards or a file of the project's. */
+const instanceJobs = ({jobs}: Plan): Job[] => jobs.filter(({kind}) => kind === 'shard' || kind === 'whole');
+
+export function planJson(planning: Planning, planned: Plan): object {
+	const {limits, costs, workload, dropped} = planning;
+	const describe = ({items, seconds, bytes, target, kind, name, basis}: Job) => ({instances: items.length, seconds, peakBytes: Math.round(bytes), target, kind, name, basis});
+	return {
+		shards: instanceJobs(planned).map(describe),
+		wallSeconds: planned.wallSeconds + costs.startupSeconds,
+		cpuSeconds: planned.cpuSeconds,
+		lowerBoundSeconds: planned.bound.seconds + costs.startupSeconds,
+		lowerBoundCause: planned.bound.cause,
+		peakBytes: Math.round(planned.peakBytes),
+		unshardedWallSeconds: forecast(workload, new Map(), limits).wallSeconds + costs.startupSeconds,
+		jobs: Math.min(limits.jobs, planned.safeJobs),
+		memoryBytes: limits.memory,
+		dropped: dropped.ids.size,
+		notices: planNotices(planning, planned),
+	};
+}
+
+const jobsShown = 20;
+
+export function planLines(planning: Planning, planned: Plan): string[] {
+	const {limits, costs, workload} = planning;
+	const original = forecast(workload, new Map(), limits);
+	const jobs = descending(instanceJobs(planned), job => job.seconds);
+	const contents = (job: Job): string => (job.kind === 'whole' ? job.name : unique(job.items.map(item => item.list)).join(', '));
+	const rows = jobs.slice(0, jobsShown).map(job => [job.kind, String(job.items.length), formatSeconds(job.seconds), formatBytes(job.bytes), job.basis, shortenMiddle(contents(job), outputWidth() - 48)]);
+	const wall = (seconds: number): string => formatSeconds(seconds + costs.startupSeconds);
+	return [
+		...(rows.length > 0 ? columns([['', 'instances', 'time', 'memory', 'basis', 'contents'], ...rows], 'lrrrll') : []),
+		...(jobs.length > jobsShown ? [`…and ${jobs.length - jobsShown} shorter ones`] : []),
+		'',
+		`${plural(planned.shards.length, 'shard')}, simulated at ${plural(limits.jobs, 'job')} from costs that are ${describeBasis(planned)}`,
+		`Wall ${wall(original.wallSeconds)} → ${wall(planned.wallSeconds)}   CPU ${formatSeconds(original.cpuSeconds)} → ${formatSeconds(planned.cpuSeconds)}   memory ${formatBytes(planned.peakBytes)} of ${formatBytes(limits.memory)}`,
+		shortenMiddle(`Lower bound ${wall(planned.bound.seconds)}, set by ${describeBound(planned.bound)}`, 2 * outputWidth()),
+		...planNotices(planning, planned),
+	];
+}

@@ -1,0 +1,93 @@
+/** The directives that lead into one branch: `#if A`, or `#if A`, `#elif B`, `#else`. */
+export type Branch = readonly string[];
+/** The branches around a place in a file, outermost first. */
+export type Guards = readonly Branch[];
+
+/** A macro's replacement text, or undefined where it is not defined. */
+export type MacroLookup = (name: string) => string | undefined;
+
+export const underGuards = (guards: Guards, code: string): string =>
+	[...guards.flat(), code, ...guards.map(() => '#endif')].join('\n');
+
+export const guardMacros = (guards: Guards): string[] =>
+	guards.flat().flatMap(line => line.replace(/^#\w+/, '').match(/\b(?!defined\b)[A-Za-z_]\w*/g) ?? []);
+
+/** These differ between the host and device passes, so a stub and its kernel could land in different files. */
+export const isDeviceOnlyMacro = (name: string): boolean =>
+	/^__(?:gfx|GFX|AMDGCN|amdgcn|AMDGPU|HIP_DEVICE_COMPILE|HIP_ARCH|CUDA_ARCH(?!_LIST)|NVPTX|SYCL_DEVICE_ONLY)/.test(name);
+
+/** Only counts and costs rest on this: generated code repeats the guards and lets the compiler decide. */
+export const guardsHold = (guards: Guards, lookup: MacroLookup): boolean =>
+	guards.every(branch => branch.every((line, index) => conditionHolds(line, lookup) === (index === branch.length - 1)));
+
+function conditionHolds(line: string, lookup: MacroLookup): boolean {
+	const [, keyword = '', condition = ''] = /^#(?:el(?=if))?(\w+)\s*(.*)$/s.exec(line) ?? [];
+	if (keyword === 'else') return true;
+	if (keyword === 'if') return evaluate(condition, lookup, []) !== 0;
+	return (lookup(condition.trim()) !== undefined) === (keyword === 'ifdef');
+}
+
+type Operator = [precedence: number, apply: (a: number, b: number) => number | boolean];
+
+const operators = new Map<string, Operator>([
+	['||', [1, (a, b) => a !== 0 || b !== 0]],
+	['&&', [2, (a, b) => a !== 0 && b !== 0]],
+	['|', [3, (a, b) => a | b]],
+	['^', [4, (a, b) => a ^ b]],
+	['&', [5, (a, b) => a & b]],
+	['==', [6, (a, b) => a === b]],
+	['!=', [6, (a, b) => a !== b]],
+	['<', [7, (a, b) => a < b]],
+	['>', [7, (a, b) => a > b]],
+	['<=', [7, (a, b) => a <= b]],
+	['>=', [7, (a, b) => a >= b]],
+	['<<', [8, (a, b) => a << b]],
+	['>>', [8, (a, b) => a >> b]],
+	['+', [9, (a, b) => a + b]],
+	['-', [9, (a, b) => a - b]],
+	['*', [10, (a, b) => a * b]],
+	['/', [10, (a, b) => Math.trunc(a / b)]],
+	['%', [10, (a, b) => a % b]],
+]);
+
+const maximumTokens = 1000;
+const maximumMacroDepth = 4;
+
+function evaluate(condition: string, lookup: MacroLookup, expanding: string[]): number {
+	const tokens = condition.match(/\w+|\|\||&&|[=!<>]=|<<|>>|\S/g)?.slice(0, maximumTokens) ?? [];
+	let position = 0;
+	const take = (token: string): boolean => tokens[position] === token && ++position > 0;
+
+	function operand(): number {
+		if (take('!')) return Number(operand() === 0);
+		if (take('-')) return -operand();
+		if (take('(')) {
+			const value = binary(0);
+			take(')');
+			return value;
+		}
+		if (take('defined')) {
+			const isBracketed = take('(');
+			const isDefined = lookup(tokens[position++] ?? '') !== undefined;
+			if (isBracketed) take(')');
+			return Number(isDefined);
+		}
+		const token = tokens[position++] ?? '0';
+		if (/^\d/.test(token)) return Number.parseInt(token);
+		if (token === 'true') return 1;
+		if (expanding.includes(token) || expanding.length >= maximumMacroDepth) return 0;
+		return evaluate(lookup(token) ?? '0', lookup, [...expanding, token]);
+	}
+
+	function binary(floor: number): number {
+		let value = operand();
+		for (;;) {
+			const operator = operators.get(tokens[position] ?? '');
+			if (!operator || operator[0] <= floor) return value;
+			position++;
+			value = Number(operator[1](value, binary(operator[0])));
+		}
+	}
+
+	return binary(0);
+}

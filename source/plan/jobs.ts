@@ -1,0 +1,28 @@
+import type {Basis} from '../cost/types.ts';
+import type {Family, Group, Item, Job, Load} from './types.ts';
+
+/** Each is an empty file until an edit needs it. */
+export const sparesPerPool = 3;
+
+/** Set-up, plus each distinct group, plus each instance. */
+export function loadOf(family: Family, items: Item[]): Load {
+	let {seconds, bytes} = family.setup;
+	const groups = new Set<Group>();
+	for (const item of items) {
+		seconds += item.seconds;
+		bytes += item.bytes;
+		if (groups.has(item.group)) continue;
+		groups.add(item.group);
+		seconds += item.group.seconds;
+		bytes += item.group.bytes;
+	}
+	return {seconds, bytes};
+}
+
+export function shardJob(family: Family, items: Item[]): Job {
+	const {seconds, bytes} = loadOf(family, items);
+	const rests = (basis: Basis): boolean => family.setup.basis === basis || items.some(item => item.group.basis === basis);
+	const basis = rests('guessed') ? 'guessed' : rests('learned') ? 'learned' : 'measured';
+	const {target, cores, setup} = family;
+	return {kind: 'shard', name: items[0]?.list ?? 'empty shard', target, seconds, bytes, cpuSeconds: seconds * cores, setupSeconds: setup.seconds, basis, items, family};
+}

@@ -1,0 +1,73 @@
+import path from 'node:path';
+import picomatch from 'picomatch';
+import {SourceTree} from '../lists/source-tree.ts';
+import {UserError} from '../support/errors.ts';
+import {displayPath} from '../support/files.ts';
+import {readStoredPlan, type StoredPlan} from '../write/stored-plan.ts';
+import {type CompileCommand, readCompileCommands} from './compile-commands.ts';
+import {type ResolvedConfig, resolveConfig} from './config.ts';
+import {type Location, locate} from './locate.ts';
+import type {Choices} from './settings.ts';
+import {readSources, type Sources, withoutOverlay} from './sources.ts';
+
+export type ProjectOptions = {source?: string; build?: string; presets?: string[]; overrides?: Choices};
+
+export type Project = Location &
+	Sources & {
+		settings: ResolvedConfig;
+		/** The presets asked for, and the choices made on top of them. Both last until they are changed. */
+		presets: string[];
+		overrides: Choices;
+		tree: SourceTree;
+		stored: StoredPlan | undefined;
+		/** What ninja compiles now, and what it would compile in the selection without the overlay. */
+		currentCommands: CompileCommand[];
+		originalCommands: CompileCommand[];
+	};
+
+export const choicesOf = (project: Pick<Project, 'settings'>, overrides: Choices): Choices => ({
+	...project.settings.choices,
+	...Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined)),
+});
+
+export function loadProject(options: ProjectOptions): Project {
+	const location = locate(options);
+	const {root, build, buildPath} = location;
+	const stored = build && readStoredPlan(buildPath);
+	const presets = options.presets ?? stored?.presets ?? [];
+	const settings = resolveConfig(root, presets);
+	// Picking another preset starts from its choices, not from those made under the last one.
+	const remembered = presets.join() === stored?.presets.join() ? stored.overrides : {only: stored?.overrides.only};
+	const overrides = {...remembered, ...options.overrides};
+	const {only = []} = choicesOf({settings}, overrides);
+
+	const currentCommands = build ? readCompileCommands(build) : [];
+	const allCommands = withoutOverlay(currentCommands, stored, buildPath);
+	const tree = new SourceTree(root);
+	const isSelected = selector(root, only);
+	const files = tree.files.filter(isSelected);
+	if (only.length > 0 && files.length === 0) {
+		throw new UserError(`No file in ${root} matches --only ${only.join(' ')}.`, "Globs are relative to the source directory; --only '**' selects everything.");
+	}
+	const found = readSources(files, tree, settings.conventions, build && allCommands);
+	for (const source of found.sources.filter(({path: file}) => stored?.unreachable.includes(displayPath(root, file)))) {
+		found.sources.splice(found.sources.indexOf(source), 1);
+		const reason = 'its target gets it through a generator expression or from another target';
+		found.skipped.push({path: source.path, file: source.path, line: 1, reason});
+	}
+	const ofSources = new Set(found.sources.flatMap(source => source.commands));
+	const originalCommands = allCommands.filter(command => ofSources.has(command) || isSelected(command.file));
+	return {...location, ...found, settings, presets, overrides, tree, stored, currentCommands, originalCommands};
+}
+
+/** Whether a selection narrows the build to its own objects. */
+export const isNarrowed = ({only = []}: Choices): boolean => only.length > 0 && !only.includes('**');
+
+/** A glob without a slash matches a name at any depth, and a directory stands for all below it. */
+function selector(root: string, only: string[]): (file: string) => boolean {
+	if (!isNarrowed({only})) return () => true;
+	const patterns = only.map(glob => displayPath(root, glob).replace(/^\.\/|\/$/g, '')).flatMap(glob => [glob, `${glob}/**`]);
+	const byPath = picomatch(patterns, {dot: true});
+	const byName = picomatch(patterns.filter(glob => !glob.includes('/')), {dot: true});
+	return file => byPath(displayPath(root, file)) || byName(path.basename(file));
+}

@@ -1,0 +1,61 @@
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+	const groups = new Map<Key, Item[]>();
+	for (const item of items) cached(groups, keyOf(item), () => []).push(item);
+	return groups;
+}
+
+type Store<Key, Value> = {get(key: Key): Value | undefined; has(key: Key): boolean; set(key: Key, value: Value): unknown};
+
+export function cached<Key, Value>(store: Store<Key, Value>, key: Key, create: () => NoInfer<Value>): Value {
+	const found = store.get(key);
+	if (found !== undefined || store.has(key)) return found as Value;
+	const value = create();
+	store.set(key, value);
+	return value;
+}
+
+export function sum<Item>(items: Iterable<Item>, valueOf: (item: Item) => number): number {
+	let total = 0;
+	for (const item of items) total += valueOf(item);
+	return total;
+}
+
+/** Zero for no items. */
+export function largest<Item>(items: Iterable<Item>, valueOf: (item: Item) => number): number {
+	let most = 0;
+	for (const item of items) most = Math.max(most, valueOf(item));
+	return most;
+}
+
+/** The first item with the lowest value. */
+export function minBy<Item>(items: Iterable<Item>, valueOf: (item: Item) => number): Item | undefined {
+	let best: Item | undefined;
+	let lowest = Infinity;
+	for (const item of items) {
+		const value = valueOf(item);
+		if (best === undefined || value < lowest) [best, lowest] = [item, value];
+	}
+	return best;
+}
+
+export const descending = <Item>(items: Iterable<Item>, valueOf: (item: Item) => number): Item[] =>
+	[...items].sort((a, b) => valueOf(b) - valueOf(a));
+
+export const median = (values: number[]): number | undefined => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+export const unique = <Item>(items: Iterable<Item>): Item[] => [...new Set(items)];
+
+export const range = (length: number): number[] => Array.from({length}, (_, index) => index);
+
+export const clamp = (value: number, low: number, high: number): number => Math.max(low, Math.min(high, value));
+
+/** How many of the ascending values are at most `limit`. */
+export function countUpTo(sorted: readonly number[], limit: number): number {
+	let [low, high] = [0, sorted.length];
+	while (low < high) {
+		const middle = (low + high) >> 1;
+		if (sorted[middle]! <= limit) low = middle + 1;
+		else high = middle;
+	}
+	return low;
+}

@@ -1,0 +1,47 @@
+import {hash} from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+
+const decoder = new TextDecoder();
+
+export const readText = (file: string): string => decoder.decode(fs.readFileSync(file));
+
+export const readTextIfPresent = (file: string): string | undefined => (isFile(file) ? readText(file) : undefined);
+
+export function statOf(file: string): fs.Stats | undefined {
+	try {
+		return fs.statSync(file, {throwIfNoEntry: false});
+	} catch {
+		// A file where a directory was expected, or a link loop: nothing to read either way.
+		return undefined;
+	}
+}
+
+export const isFile = (file: string): boolean => statOf(file)?.isFile() ?? false;
+
+/** Replaces the file in one step. Unchanged content keeps its mtime. Returns whether it wrote. */
+export function writeIfChanged(file: string, content: string | Buffer): boolean {
+	const bytes = Buffer.from(content);
+	const existing = statOf(file);
+	if (existing?.size === bytes.length && fs.readFileSync(file).equals(bytes)) return false;
+	fs.mkdirSync(path.dirname(file), {recursive: true});
+	const temporary = `${file}.${process.pid}.tmp`;
+	try {
+		fs.writeFileSync(temporary, bytes, {flag: 'wx', mode: existing?.mode});
+		fs.renameSync(temporary, file);
+	} finally {
+		fs.rmSync(temporary, {force: true});
+	}
+	return true;
+}
+
+export const digest = (content: string | Buffer, length = 12): string => hash('sha1', content).slice(0, length);
+
+export const isInside = (directory: string, file: string): boolean =>
+	file.startsWith(directory.endsWith(path.sep) ? directory : directory + path.sep);
+
+/** Relative to the directory where the file lies in it, else absolute. */
+export const displayPath = (directory: string, file: string): string =>
+	isInside(directory, file) ? file.slice(directory.length).replace(/^\//, '') : file;
+
+export const realPath = (file: string): string => (statOf(file) ? fs.realpathSync.native(file) : path.resolve(file));
