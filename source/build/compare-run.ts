@@ -1,7 +1,7 @@
 import path from 'node:path';
 import {createTwoFilesPatch} from 'diff';
 import {requireBuild} from '../project/locate.ts';
-import {isNarrowed} from '../project/load.ts';
+import {isNarrowed, selectedOutputs} from '../project/load.ts';
 import type {Planning} from '../project/planning.ts';
 import {exitCodes, UserError} from '../support/errors.ts';
 import {digest, readText, writeIfChanged} from '../support/files.ts';
@@ -55,8 +55,7 @@ export async function compareRun(planning: Planning, command: string, targets: s
 		await reconfigure(build, {}, signal);
 	}
 	onStep('Building with shards');
-	const selected = new Set(originals);
-	const output = await buildAndRun(project.currentCommands.filter(({file: source, output: object}) => selected.has(object) || source.startsWith(paths.sources)).map(({output: object}) => object));
+	const output = await buildAndRun(selectedOutputs(project));
 	const difference = output === recording.output ? undefined : (createTwoFilesPatch('unsharded', 'sharded', recording.output, output, '', '', {timeout: 5000}) ?? 'The outputs differ widely.');
 	return {isRecordingOnly: false, difference, failed: hasFailed(output)};
 }

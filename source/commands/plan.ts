@@ -2,6 +2,7 @@ import {describeBasis, describeBound} from '../plan/explain.ts';
 import type {Plan} from '../plan/planner.ts';
 import {forecast} from '../plan/simulate.ts';
 import type {Job} from '../plan/types.ts';
+import {selectedOutputs} from '../project/load.ts';
 import {planNotices} from '../project/notices.ts';
 import {type Planning, planFor} from '../project/planning.ts';
 import {descending, unique} from '../support/collections.ts';
@@ -40,6 +41,7 @@ export function planJson(planning: Planning, planned: Plan): object {
 		memoryBytes: limits.memory,
 		dropped: dropped.ids.size,
 		notices: planNotices(planning, planned),
+		outputs: selectedOutputs(planning.project),
 	};
 }
 

@@ -39,7 +39,7 @@ export function makePlan(request: PlanRequest): Plan {
 	for (const [family, frozen] of pinned) if (frozen) assignments.set(family, {counted: [], frozen, free: [], mayStayWhole: false});
 
 	const jobs = draftFrom ? Math.min(limits.jobs, draftFrom.safeJobs) : affordableJobs(workload, limits);
-	const problem: Problem = {workload, assignments, jobs, shardBytes: Math.min(largestShardBytes, usableMemory(limits) / jobs)};
+	const problem: Problem = {workload, assignments, jobs, shardBytes: Math.min(largestShardBytes, usableMemory(limits) / jobs), evenShare: bound.workSeconds / jobs};
 	const judge = (layout: Layout): Plan => ({...forecast(workload, layout, limits), layout, bound, choices});
 	const merit = (plan: Plan): number => score(plan.wallSeconds, plan.cpuSeconds / limits.jobs);
 	if (draftFrom) return judge(layoutOf(problem, pour(problem, draftFrom.wallSeconds, true)));

@@ -20,10 +20,25 @@ export type Problem = {
 	assignments: Map<Family, Assignment>;
 	jobs: number;
 	shardBytes: number;
+	/** The time of all jobs together, divided by `jobs`. */
+	evenShare: number;
 };
 
-/** Past this a shard saves little more set-up, and makes a failure or an edit slow. */
-export const longestShard = (family: Family): number => Math.max(900, 30 * family.setup.seconds);
+/** How much dearer a list that was never timed may turn out, relative to the rest of the build. */
+const surpriseFactor = 3;
+
+const mergedSeconds = new WeakMap<Family, number>();
+const merged = (family: Family): number => cached(mergedSeconds, family, () => loadOf(family, family.items).seconds);
+
+export function longestShard(family: Family, {jobs, evenShare}: Problem): number {
+	const setup = family.setup.seconds;
+	// Past this a shard saves little more set-up, and makes a failure or an edit slow.
+	const useful = Math.max(900, 30 * setup);
+	if (family.setup.basis === 'measured') return useful;
+	const own = merged(family) / jobs;
+	const count = Math.ceil(merged(family) / (own + Math.max(0, evenShare - own) / surpriseFactor) - 1e-9);
+	return Math.min(useful, Math.max(4 * setup, setup + (1.15 * (merged(family) - setup)) / count));
+}
 
 /** A swap costs a reconfigure and a recompile, so it must save more CPU time than this. */
 const worthwhileSaving = 0.03;
@@ -34,7 +49,8 @@ const sortedParts = new WeakMap<Item[], Part[]>();
  * Packs in ninja's starting order. Each shard is made as large as still ends by the deadline in the slot that it will
  * get, so early shards pay few set-ups and late ones level the finish.
  */
-export function pour({workload, assignments, jobs, shardBytes}: Problem, deadline: number, splitsGroups: boolean): Map<Family, Item[][]> {
+export function pour(problem: Problem, deadline: number, splitsGroups: boolean): Layout {
+	const {workload, assignments, jobs, shardBytes} = problem;
 	const poured: Layout = new Map();
 	const slots = new Slots(jobs);
 	for (const target of workload.targets) {
@@ -60,7 +76,7 @@ export function pour({workload, assignments, jobs, shardBytes}: Problem, deadlin
 				// Once the deadline is lost, tiny shards would only add set-ups.
 				const left = deadline - slots.earliest;
 				const smallest = family.setup.seconds + parts[0]!.items[0]!.group.seconds + parts[0]!.items[0]!.seconds;
-				const seconds = Math.min(longestShard(family), left >= smallest ? left : Math.max(deadline / 8, 2 * smallest));
+				const seconds = Math.min(longestShard(family, problem), left >= smallest ? left : Math.max(deadline / 8, 2 * smallest));
 				const items = fillShard(family, parts, {seconds, bytes: shardBytes}, splitsGroups);
 				slots.run(loadOf(family, items).seconds);
 				shards.push(items);
@@ -72,13 +88,8 @@ export function pour({workload, assignments, jobs, shardBytes}: Problem, deadlin
 	return poured;
 }
 
-const mergingVerdicts = new WeakMap<Family, boolean>();
-
 const mergingPays = (family: Family): boolean =>
-	cached(mergingVerdicts, family, () => {
-		const merged = loadOf(family, family.items).seconds + sum(family.standIns, job => job.seconds);
-		return merged < (1 - worthwhileSaving) * sum(family.whole, job => job.seconds);
-	});
+	merged(family) + sum(family.standIns, job => job.seconds) < (1 - worthwhileSaving) * sum(family.whole, job => job.seconds);
 
 export const layoutOf = ({assignments}: Problem, poured: Layout): Layout =>
 	new Map(Array.from(poured, ([family, shards]) => [family, [...assignments.get(family)!.frozen, ...assignments.get(family)!.counted.flat(), ...shards]]));

@@ -73,7 +73,7 @@ export function refine(problem: Problem, poured: Layout): Layout | undefined {
 			[...(to?.items ?? []).filter(item => !taken.has(item)), ...given],
 		].filter(items => items.length > 0).map(items => shardOf(family, items));
 		const isTooLarge = (shard: Shard): boolean =>
-			shard.bytes > Math.max(shardBytes, from.bytes, to?.bytes ?? 0) || shard.seconds > Math.max(longestShard(family), from.seconds, to?.seconds ?? 0);
+			shard.bytes > Math.max(shardBytes, from.bytes, to?.bytes ?? 0) || shard.seconds > Math.max(longestShard(family, problem), from.seconds, to?.seconds ?? 0);
 		if ((isCountFixed && changed.length < 2) || changed.some(isTooLarge)) return undefined;
 		return [...current.filter(shard => shard !== from && shard !== to), ...changed];
 	};

@@ -78,6 +78,6 @@ export function lowerBound(workload: Workload, limits: Limits): Bound {
 	const work = sum(others, job => job.cpuSeconds) + sum(workload.families, leastCpu);
 	const jobs = affordableJobs(workload, limits);
 	const spread = work / Math.min(limits.jobs, jobs * Math.max(1, largest(unique(workload.families), family => family.cores)));
-	if (longest && longest.seconds > spread) return {seconds: longest.seconds, cause: 'instance', longest};
-	return {seconds: spread, cause: jobs < limits.jobs ? 'memory' : 'work', longest};
+	if (longest && longest.seconds > spread) return {seconds: longest.seconds, workSeconds: work, cause: 'instance', longest};
+	return {seconds: spread, workSeconds: work, cause: jobs < limits.jobs ? 'memory' : 'work', longest};
 }

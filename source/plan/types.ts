@@ -66,4 +66,4 @@ export type Forecast = {
 	safeJobs: number;
 };
 
-export type Bound = {seconds: number; cause: 'work' | 'memory' | 'instance'; longest: Job | undefined};
+export type Bound = {seconds: number; workSeconds: number; cause: 'work' | 'memory' | 'instance'; longest: Job | undefined};

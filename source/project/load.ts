@@ -2,8 +2,8 @@ import path from 'node:path';
 import picomatch from 'picomatch';
 import {SourceTree} from '../lists/source-tree.ts';
 import {UserError} from '../support/errors.ts';
-import {displayPath} from '../support/files.ts';
-import {readStoredPlan, type StoredPlan} from '../write/stored-plan.ts';
+import {displayPath, isInside} from '../support/files.ts';
+import {readStoredPlan, type StoredPlan, statePaths} from '../write/stored-plan.ts';
 import {type CompileCommand, readCompileCommands} from './compile-commands.ts';
 import {type ResolvedConfig, resolveConfig} from './config.ts';
 import {type Location, locate} from './locate.ts';
@@ -58,6 +58,13 @@ export function loadProject(options: ProjectOptions): Project {
 	const ofSources = new Set(found.sources.flatMap(source => source.commands));
 	const originalCommands = allCommands.filter(command => ofSources.has(command) || isSelected(command.file));
 	return {...location, ...found, settings, presets, overrides, tree, stored, currentCommands, originalCommands};
+}
+
+/** The objects that ninja compiles for the selection, as the build directory stands. */
+export function selectedOutputs({currentCommands, originalCommands, buildPath}: Project): string[] {
+	const originals = new Set(originalCommands.map(({output}) => output));
+	const generated = statePaths(buildPath).sources;
+	return currentCommands.filter(({file, output}) => originals.has(output) || isInside(generated, file)).map(({output}) => output);
 }
 
 /** Whether a selection narrows the build to its own objects. */

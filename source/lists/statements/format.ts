@@ -16,7 +16,7 @@ const blocks = new WeakMap<Instance, string>();
 export const statementsFormat: Format = {
 	name: 'statements',
 	dispatches: false,
-	matches: (file, text) => !file.endsWith('.in') && /^[ \t]*template\s+\w|^[A-Z][A-Z\d_]{3,}\s*\([^;{}]*\)\s*;/m.test(text),
+	matches: (file, text) => !file.endsWith('.in') && (/^[ \t]*template\s+\w|^[A-Z][A-Z\d_]{3,}\s*(?:\([^;{}]*\)\s*)?;/m.test(text) || findMarkers(text) !== undefined),
 	pieceName: (file, text) => (findMarkers(text) ? path.basename(file) : undefined),
 
 	read(sourcePath, context): Source | undefined {
