@@ -9,7 +9,10 @@ import {configSchema} from '../source/project/config-schema.ts';
 const omitUnused: Plugin = {
 	name: 'omit-unused',
 	setup(bundler) {
-		bundler.onResolve({filter: /^(?:react-devtools-core|typescript|ws)$/}, ({path: name}) => ({path: name, namespace: 'omitted'}));
+		bundler.onResolve({filter: /^(?:react-devtools-core|typescript|ws)$/}, ({path: name}) => ({
+			path: name,
+			namespace: 'omitted',
+		}));
 		bundler.onLoad({filter: /./, namespace: 'omitted'}, () => ({contents: 'export default {};'}));
 	},
 };
@@ -24,17 +27,29 @@ const shared = {
 	metafile: true,
 	legalComments: 'none',
 	define: {'process.env.NODE_ENV': '"production"'},
-	banner: {js: "import {createRequire as createBundleRequire} from 'node:module'; const require = createBundleRequire(import.meta.url);"},
+	banner: {
+		js: "import {createRequire as createBundleRequire} from 'node:module'; const require = createBundleRequire(import.meta.url);",
+	},
 	plugins: [omitUnused],
 } satisfies BuildOptions;
 
 fs.rmSync('dist', {recursive: true, force: true});
-const {metafile} = await build({...shared, entryPoints: ['source/cli.ts'], splitting: true, chunkNames: 'chunks/[name]-[hash]'});
+const {metafile} = await build({
+	...shared,
+	entryPoints: ['source/cli.ts'],
+	splitting: true,
+	chunkNames: 'chunks/[name]-[hash]',
+});
 await build({...shared, entryPoints: ['source/build-step.ts']});
 fs.cpSync('source/write/cmake', 'dist', {recursive: true});
-fs.writeFileSync('presets/schema.json', `${JSON.stringify(z.toJSONSchema(configSchema, {io: 'input'}), undefined, '\t')}\n`);
+fs.writeFileSync(
+	'presets/schema.json',
+	`${JSON.stringify(z.toJSONSchema(configSchema, {io: 'input'}), undefined, '\t')}\n`,
+);
 
-const packages = new Set(Object.keys(metafile.inputs).flatMap(file => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []));
+const packages = new Set(
+	Object.keys(metafile.inputs).flatMap(file => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []),
+);
 const notices = [...packages].sort().map(directory => {
 	const {name, version, license} = JSON.parse(fs.readFileSync(path.join(directory, 'package.json'), 'utf8'));
 	const file = fs.readdirSync(directory).find(entry => /^licen[cs]e/i.test(entry));

@@ -20,31 +20,53 @@ function handle<Options>(command: Command, load: () => Promise<Handler<Options>>
 		for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => controller.abort());
 		// The reader has gone, as after `| head`, or the terminal was closed.
 		for (const stream of [process.stdout, process.stderr]) stream.on('error', () => controller.abort());
-		process.exitCode = (await (await load())(command.optsWithGlobals(), command.args, controller.signal)) ?? exitCodes.done;
+		process.exitCode =
+			(await (await load())(command.optsWithGlobals(), command.args, controller.signal)) ?? exitCodes.done;
 	});
 }
 
 const command = <Options>(usage: string, description: string, load: () => Promise<Handler<Options>>): Command =>
 	handle(program.command(usage).description(description).allowExcessArguments(false), load);
 
-command('demo [dir]', 'copy, configure and open the sample project', async () => (await import('./commands/demo.ts')).demo)
-	.addOption(new Option('--backend <name>', 'the toolchain; by default the first installed').choices(['cuda', 'hip', 'cpu']));
+command(
+	'demo [dir]',
+	'copy, configure and open the sample project',
+	async () => (await import('./commands/demo.ts')).demo,
+).addOption(
+	new Option('--backend <name>', 'the toolchain; by default the first installed').choices(['cuda', 'hip', 'cpu']),
+);
 command('init', 'write a config for this project', async () => (await import('./commands/init.ts')).init);
-command('list', 'the lists and instances found, and what is left whole', async () => (await import('./commands/list.ts')).list)
-	.option('--lists', 'by list, not by file');
-command('plan', 'preview the shards; writes nothing', async () => (await import('./commands/plan.ts')).plan)
-	.option('--save <file>', 'save the plan, for a team to commit');
-command('write', 'write the shards and hook them into the build', async () => (await import('./commands/write.ts')).write)
+command(
+	'list',
+	'the lists and instances found, and what is left whole',
+	async () => (await import('./commands/list.ts')).list,
+).option('--lists', 'by list, not by file');
+command('plan', 'preview the shards; writes nothing', async () => (await import('./commands/plan.ts')).plan).option(
+	'--save <file>',
+	'save the plan, for a team to commit',
+);
+command(
+	'write',
+	'write the shards and hook them into the build',
+	async () => (await import('./commands/write.ts')).write,
+)
 	.option('--dry-run', 'show what would change')
 	.option('--check', 'fail if the build directory, or the saved plan, is out of date')
 	.option('--plan <file>', 'use a saved plan')
 	.option('--in-place', "edit the project's own shard counts and markers instead")
 	.option('--yes', 'accept an in-place edit that changes the order of registration');
-command('build [target...]', 'write, then a profiled ninja build', async () => (await import('./commands/build.ts')).build)
+command(
+	'build [target...]',
+	'write, then a profiled ninja build',
+	async () => (await import('./commands/build.ts')).build,
+)
 	.option('--plan <file>', 'use a saved plan')
 	.option('--trace', 'also read compiler time traces, for costs by row and template');
-command('verify [target...]', 'check the built objects against the lists', async () => (await import('./commands/verify.ts')).verify)
-	.option('--run <command>', "also compare a command's output with that of the unsharded build");
+command(
+	'verify [target...]',
+	'check the built objects against the lists',
+	async () => (await import('./commands/verify.ts')).verify,
+).option('--run <command>', "also compare a command's output with that of the unsharded build");
 command('report', 'the profile of the last build', async () => (await import('./commands/report.ts')).report)
 	.option('--id <n>', 'an earlier build', asArgument(parseCount))
 	.option('--compare [n]', 'compare with the build before, or with build n', asArgument(parseCount))
@@ -62,7 +84,11 @@ command('restore', 'take everything out again', async () => (await import('./com
 
 handle(program.allowExcessArguments(), async () => {
 	const [unknown] = program.args;
-	if (unknown) throw new UserError(`There is no command ${unknown}.`, `The commands are: ${program.commands.map(each => each.name()).join(', ')}.`);
+	if (unknown)
+		throw new UserError(
+			`There is no command ${unknown}.`,
+			`The commands are: ${program.commands.map(each => each.name()).join(', ')}.`,
+		);
 	return (await import('./commands/open.ts')).open;
 }).helpCommand(true);
 

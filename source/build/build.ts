@@ -35,7 +35,8 @@ export type BuildOptions = {
 
 export type BuildResult = {record: BuildRecord; failures: Diagnosis[]; verdict: Verdict | undefined};
 
-export const succeeded = ({record, verdict}: BuildResult): boolean => record.status === 'done' && !verdict?.problems.length;
+export const succeeded = ({record, verdict}: BuildResult): boolean =>
+	record.status === 'done' && !verdict?.problems.length;
 
 const instancesKept = 20;
 
@@ -56,30 +57,47 @@ export async function runBuild(written: Written, options: BuildOptions): Promise
 			targets,
 			jobs,
 			env: {...options.env, ...tracing?.env},
-			onProgress: options.onProgress && (progress => options.onProgress!({
-				...progress,
-				secondsLeft: secondsLeft(pending, jobs, progress) + Math.max(0, planning.costs.startupSeconds - progress.elapsed),
-				running: progress.running.map(({output, firstSeen, peakBytes}) => {
-					const compile = byOutput.get(output);
-					return {name: compile?.name ?? path.basename(output), elapsed: progress.elapsed - firstSeen, predicted: compile?.job.seconds, bytes: peakBytes};
-				}),
-			})),
+			onProgress:
+				options.onProgress &&
+				(progress =>
+					options.onProgress!({
+						...progress,
+						secondsLeft:
+							secondsLeft(pending, jobs, progress) + Math.max(0, planning.costs.startupSeconds - progress.elapsed),
+						running: progress.running.map(({output, firstSeen, peakBytes}) => {
+							const compile = byOutput.get(output);
+							return {
+								name: compile?.name ?? path.basename(output),
+								elapsed: progress.elapsed - firstSeen,
+								predicted: compile?.job.seconds,
+								bytes: peakBytes,
+							};
+						}),
+					})),
 		});
 	options.onStep?.('Building');
 	const {runs, split} = await runWithinMemory(written, byOutput, slots, runWith, options);
 	const last = runs.at(-1)!;
 
-	const finished = runs.flatMap(run => run.finished.flatMap(({output}) => {
-		const [compile, sampled] = [byOutput.get(output), run.sampler.jobs.get(output)];
-		return compile && sampled && !split.has(compile.name) ? [{compile, sampled}] : [];
-	}));
+	const finished = runs.flatMap(run =>
+		run.finished.flatMap(({output}) => {
+			const [compile, sampled] = [byOutput.get(output), run.sampler.jobs.get(output)];
+			return compile && sampled && !split.has(compile.name) ? [{compile, sampled}] : [];
+		}),
+	);
 	if (tracing) options.onStep?.('Reading time traces');
 	const traces = await tracing?.collect(finished.map(({compile}) => compile));
 	const firstStart = minBy(runs[0]!.sampler.jobs.values(), job => job.firstSeen)?.firstSeen;
-	const costs = learn(planning, finished.map(entry => ({...entry, traces: traces?.byOutput.get(entry.compile.command.output)})));
+	const costs = learn(
+		planning,
+		finished.map(entry => ({...entry, traces: traces?.byOutput.get(entry.compile.command.output)})),
+	);
 	if (finished.some(({sampled}) => sampled.didCompile)) {
 		const reconfigured = runs[0]!.finished.some(({output}) => output === 'build.ninja');
-		saveCosts(planning.project, {...costs, startupSeconds: reconfigured ? costs.startupSeconds : Number((firstStart ?? 0).toFixed(1))});
+		saveCosts(planning.project, {
+			...costs,
+			startupSeconds: reconfigured ? costs.startupSeconds : Number((firstStart ?? 0).toFixed(1)),
+		});
 	}
 
 	const failures = last.failures.map(failure => diagnose(failure, compiles, build.path));
@@ -91,7 +109,11 @@ export async function runBuild(written: Written, options: BuildOptions): Promise
 		predictedSeconds: planning.costs.startupSeconds + secondsLeft(pending, slots),
 		dropped: planning.dropped.ids.size,
 		failures,
-		instances: dearestInstances(planning, new CostModel(costs.table), finished.map(({compile}) => compile)),
+		instances: dearestInstances(
+			planning,
+			new CostModel(costs.table),
+			finished.map(({compile}) => compile),
+		),
 		trace: traces?.totals,
 	};
 	// A build that compiled nothing would only hide the last real one from `report`.
@@ -108,7 +130,13 @@ export async function runBuild(written: Written, options: BuildOptions): Promise
 }
 
 /** After a compile is killed for memory, tries again with fewer neighbours, and then with that shard halved. */
-async function runWithinMemory(written: Written, byOutput: Map<string, Compile>, slots: number, runWith: (jobs: number) => Promise<NinjaRun>, {onStep}: BuildOptions) {
+async function runWithinMemory(
+	written: Written,
+	byOutput: Map<string, Compile>,
+	slots: number,
+	runWith: (jobs: number) => Promise<NinjaRun>,
+	{onStep}: BuildOptions,
+) {
 	const runs: NinjaRun[] = [];
 	const split = new Set<string>();
 	for (let jobs = slots; ; ) {
@@ -136,14 +164,20 @@ function halveIntoSpare({planning, build}: Written, name: string): string | unde
 	const full = slots.find(({slot}) => slot.name === name);
 	const empty = slots.find(({slot, members}) => members.length === 0 && pool?.slots.includes(slot));
 	if (!full || !empty || full.members.length < 2) return undefined;
-	const ids = [...groupBy(full.members, ({instance}) => instance.group).values()].flat().map(({instance}) => instance.id);
+	const ids = [...groupBy(full.members, ({instance}) => instance.group).values()]
+		.flat()
+		.map(({instance}) => instance.id);
 	empty.slot.ids = ids.splice(ids.length >> 1);
 	full.slot.ids = ids;
 	writeRendered(build.path, renderSources(plan, input));
 	return empty.slot.name;
 }
 
-function mergeRuns(runs: NinjaRun[], byOutput: Map<string, Compile>, buildPath: string): Pick<BuildRecord, 'jobs' | 'wallSeconds' | 'memory'> {
+function mergeRuns(
+	runs: NinjaRun[],
+	byOutput: Map<string, Compile>,
+	buildPath: string,
+): Pick<BuildRecord, 'jobs' | 'wallSeconds' | 'memory'> {
 	let wallSeconds = 0;
 	const jobs = runs.flatMap(run => {
 		const offset = wallSeconds;
@@ -172,10 +206,19 @@ function mergeRuns(runs: NinjaRun[], byOutput: Map<string, Compile>, buildPath: 
 /** By what each adds to a shard that lacks its row, for one architecture. */
 function dearestInstances({project}: Planning, model: CostModel, compiled: Compile[]): BuildRecord['instances'] {
 	const toolchainOf = toolchainReader(project.build);
-	const rows = new Map(compiled.flatMap(({job, command}) => job.items.map(item => [item.group, {...item, toolchain: toolchainOf(command.flags, command.file)}] as const)));
+	const rows = new Map(
+		compiled.flatMap(({job, command}) =>
+			job.items.map(item => [item.group, {...item, toolchain: toolchainOf(command.flags, command.file)}] as const),
+		),
+	);
 	const priced = Array.from(rows.values(), ({instance, source, toolchain}) => {
 		const {seconds, basis} = model.row('group', instance, source, toolchain);
-		return {name: describeInstance(instance), place: placeOf(project.root, instance), seconds: seconds + model.row('instance', instance, source, toolchain).seconds, basis};
+		return {
+			name: describeInstance(instance),
+			place: placeOf(project.root, instance),
+			seconds: seconds + model.row('instance', instance, source, toolchain).seconds,
+			basis,
+		};
 	});
 	return descending(priced, ({seconds}) => seconds).slice(0, instancesKept);
 }

@@ -17,20 +17,50 @@ type Recording = {key: string; output: string};
 export type Comparison = {isRecordingOnly: boolean; difference: string | undefined; failed: boolean};
 
 /** Runs a command on the unsharded build and on the sharded one. The first output is kept until a source changes. */
-export async function compareRun(planning: Planning, command: string, targets: string[], signal: AbortSignal, onStep: (step: string) => void): Promise<Comparison> {
+export async function compareRun(
+	planning: Planning,
+	command: string,
+	targets: string[],
+	signal: AbortSignal,
+	onStep: (step: string) => void,
+): Promise<Comparison> {
 	const {project, limits, choices} = planning;
 	const build = requireBuild(project);
 	const paths = statePaths(build.path);
 	const file = path.join(paths.directory, 'recording.json');
-	const inputs = new Set(project.sources.flatMap(source => [...project.tree.closure(source.path, source.commands[0]?.flags.includeDirectories)]));
-	const key = digest([command, process.cwd(), ...project.sources.map(source => source.commands[0]?.flags.text), ...Array.from(inputs, input => digest(readText(input)))].join('\n'));
+	const inputs = new Set(
+		project.sources.flatMap(source => [
+			...project.tree.closure(source.path, source.commands[0]?.flags.includeDirectories),
+		]),
+	);
+	const key = digest(
+		[
+			command,
+			process.cwd(),
+			...project.sources.map(source => source.commands[0]?.flags.text),
+			...Array.from(inputs, input => digest(readText(input))),
+		].join('\n'),
+	);
 
 	const buildAndRun = async (objects: string[]): Promise<string> => {
-		const built = await runNinja(build, {targets: targets.length === 0 && isNarrowed(choices) ? objects : targets, jobs: limits.jobs, signal});
+		const built = await runNinja(build, {
+			targets: targets.length === 0 && isNarrowed(choices) ? objects : targets,
+			jobs: limits.jobs,
+			signal,
+		});
 		if (built.status === 'interrupted') throw interrupted();
-		if (built.status === 'failed') throw new UserError(`The build failed:\n${built.failures[0]!.message}`, 'Fix it, then verify again.', exitCodes.failed);
+		if (built.status === 'failed')
+			throw new UserError(
+				`The build failed:\n${built.failures[0]!.message}`,
+				'Fix it, then verify again.',
+				exitCodes.failed,
+			);
 		const {all, stdout, exitCode} = await run(command, [], {shell: true, cancelSignal: signal});
-		if (exitCode === 127) throw new UserError(`Cannot run ${command}: ${all.trim()}`, 'Check the command, and name the target that builds it after verify.');
+		if (exitCode === 127)
+			throw new UserError(
+				`Cannot run ${command}: ${all.trim()}`,
+				'Check the command, and name the target that builds it after verify.',
+			);
 		return `${stdout}\n[exit code ${exitCode}]\n`;
 	};
 	const originals = project.originalCommands.map(({output}) => output);
@@ -56,6 +86,10 @@ export async function compareRun(planning: Planning, command: string, targets: s
 	}
 	onStep('Building with shards');
 	const output = await buildAndRun(selectedOutputs(project));
-	const difference = output === recording.output ? undefined : (createTwoFilesPatch('unsharded', 'sharded', recording.output, output, '', '', {timeout: 5000}) ?? 'The outputs differ widely.');
+	const difference =
+		output === recording.output
+			? undefined
+			: (createTwoFilesPatch('unsharded', 'sharded', recording.output, output, '', '', {timeout: 5000}) ??
+				'The outputs differ widely.');
 	return {isRecordingOnly: false, difference, failed: hasFailed(output)};
 }

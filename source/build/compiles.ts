@@ -16,19 +16,34 @@ export function compilesOf({plan, review, commands, build}: Written): Compile[] 
 	const {sources: directory} = statePaths(build.path);
 	const byFile = new Map(commands.map(command => [command.file, command]));
 	const byOutput = new Map(commands.map(command => [command.output, command]));
-	const standIns = new Map(review.stored.pools.flatMap(pool => pool.sources.map(source => [source.path, source.standIn] as const)));
-	const generated = (name: string | undefined): CompileCommand | undefined => byFile.get(path.join(directory, name ?? ''));
+	const standIns = new Map(
+		review.stored.pools.flatMap(pool => pool.sources.map(source => [source.path, source.standIn] as const)),
+	);
+	const generated = (name: string | undefined): CompileCommand | undefined =>
+		byFile.get(path.join(directory, name ?? ''));
 	const planned = plan.jobs.flatMap((job): Compile[] => {
 		const slot = review.slotNames.get(job.items);
-		const command = job.kind === 'shard' ? generated(slot) : job.kind === 'stand-in' ? generated(standIns.get(job.name)) : byOutput.get(job.output ?? '');
-		return command ? [{job, command, name: slot ?? (job.kind === 'stand-in' ? `${job.name} (stand-in)` : job.name)}] : [];
+		const command =
+			job.kind === 'shard'
+				? generated(slot)
+				: job.kind === 'stand-in'
+					? generated(standIns.get(job.name))
+					: byOutput.get(job.output ?? '');
+		return command
+			? [{job, command, name: slot ?? (job.kind === 'stand-in' ? `${job.name} (stand-in)` : job.name)}]
+			: [];
 	});
 	const used = new Set(review.slotNames.values());
 	const spares = review.stored.pools.flatMap(({target, slots}) =>
-		slots.filter(({name}) => !used.has(name)).flatMap(({name}): Compile[] => {
-			const [job, command] = [plan.jobs.find(other => other.kind === 'spare' && other.target === target), generated(name)];
-			return job && command ? [{job, command, name}] : [];
-		}),
+		slots
+			.filter(({name}) => !used.has(name))
+			.flatMap(({name}): Compile[] => {
+				const [job, command] = [
+					plan.jobs.find(other => other.kind === 'spare' && other.target === target),
+					generated(name),
+				];
+				return job && command ? [{job, command, name}] : [];
+			}),
 	);
 	return [...planned, ...spares];
 }
@@ -49,7 +64,9 @@ export function staleCompiles({planning, build}: Written, compiles: Compile[], t
 			cached(known, input, () => {
 				known.set(input, 0);
 				const modified = statOf(input)?.mtimeMs;
-				return modified === undefined ? Infinity : Math.max(modified, largest(tree.includedBy(input, flags.includeDirectories), newest));
+				return modified === undefined
+					? Infinity
+					: Math.max(modified, largest(tree.includedBy(input, flags.includeDirectories), newest));
 			});
 		return built === undefined || newest(file) > built;
 	};
@@ -61,7 +78,9 @@ export function staleCompiles({planning, build}: Written, compiles: Compile[], t
 export function secondsLeft(pending: Compile[], jobs: number, progress?: NinjaProgress): number {
 	const slots = new Slots(jobs);
 	const running = new Map(progress?.running.map(job => [job.output, progress.elapsed - job.firstSeen]));
-	const remaining = pending.flatMap(({job, command}) => (running.has(command.output) ? Math.max(1, job.seconds - running.get(command.output)!) : []));
+	const remaining = pending.flatMap(({job, command}) =>
+		running.has(command.output) ? Math.max(1, job.seconds - running.get(command.output)!) : [],
+	);
 	for (const seconds of descending(remaining, value => value)) slots.run(seconds);
 	for (const {job, command} of pending) if (!progress?.seen.has(command.output)) slots.run(job.seconds);
 	return slots.latest;

@@ -11,4 +11,7 @@ export const failureHeading = (root: string, {instance, file, line = 1, output}:
 export const verdictLines = ({instances, problems}: Verdict): string[] =>
 	problems.length === 0
 		? [`Verified ${plural(instances, 'instance')}`]
-		: [...problems.map(({kind, place, name}) => `${kind}: ${place ? `${place}: ` : ''}${name}`), `${plural(problems.length, 'problem')}; shard-tui build makes the shards again`];
+		: [
+				...problems.map(({kind, place, name}) => `${kind}: ${place ? `${place}: ` : ''}${name}`),
+				`${plural(problems.length, 'problem')}; shard-tui build makes the shards again`,
+			];

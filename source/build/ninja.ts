@@ -7,7 +7,14 @@ import {descendantsOf, ProcessSampler, type Sampled, samplingInterval} from './p
 
 export type Failure = {output: string; message: string};
 
-export type NinjaProgress = {finished: number; total: number; elapsed: number; bytes: number; running: Sampled[]; seen: ReadonlyMap<string, Sampled>};
+export type NinjaProgress = {
+	finished: number;
+	total: number;
+	elapsed: number;
+	bytes: number;
+	running: Sampled[];
+	seen: ReadonlyMap<string, Sampled>;
+};
 
 export type NinjaOptions = {
 	targets: string[];
@@ -31,7 +38,10 @@ const maximumLineLength = 4000;
 const gracePeriod = 3000;
 
 /** Runs the project's own ninja once, and watches its jobs. */
-export async function runNinja(build: Pick<BuildDirectory, 'path' | 'ninja'>, {targets, jobs, env, signal, onProgress, onLine}: NinjaOptions): Promise<NinjaRun> {
+export async function runNinja(
+	build: Pick<BuildDirectory, 'path' | 'ninja'>,
+	{targets, jobs, env, signal, onProgress, onLine}: NinjaOptions,
+): Promise<NinjaRun> {
 	const before = readNinjaLog(build.path)?.entries ?? [];
 	const ninja = execa(build.ninja, ['-j', String(jobs), '--', ...targets], {
 		cwd: build.path,
@@ -45,13 +55,24 @@ export async function runNinja(build: Pick<BuildDirectory, 'path' | 'ninja'>, {t
 	if (ninja.pid === undefined) throw missingTool(build.ninja);
 	const {pid} = ninja;
 	// If this process is killed outright, the pipe closes, and the shell stops ninja, which stops its compilers.
-	const watchdog = execa('sh', ['-c', 'read _ || kill -INT "$0"', String(pid)], {detached: true, reject: false, stdout: 'ignore', stderr: 'ignore'});
+	const watchdog = execa('sh', ['-c', 'read _ || kill -INT "$0"', String(pid)], {
+		detached: true,
+		reject: false,
+		stdout: 'ignore',
+		stderr: 'ignore',
+	});
 
 	const sampler = new ProcessSampler(pid);
 	const counts = {finished: 0, total: 0};
 	const timer = setInterval(() => {
 		sampler.sample();
-		onProgress?.({...counts, elapsed: sampler.elapsed, bytes: sampler.bytes, running: sampler.running, seen: sampler.jobs});
+		onProgress?.({
+			...counts,
+			elapsed: sampler.elapsed,
+			bytes: sampler.bytes,
+			running: sampler.running,
+			seen: sampler.jobs,
+		});
 	}, samplingInterval);
 	let survivors: number[] = [];
 	let forceTimer: NodeJS.Timeout | undefined;
@@ -97,7 +118,10 @@ export async function runNinja(build: Pick<BuildDirectory, 'path' | 'ninja'>, {t
 	// Some releases of ninja exit with 0 after a failure or an interrupt.
 	const status = signal?.aborted ? 'interrupted' : result.failed || failures.length > 0 ? 'failed' : 'done';
 	// The first line of a failure is its command, which is long and helps least.
-	const messages = failures.map(({output, lines: [command = '', ...lines]}) => ({output, message: [...lines, '', command].join('\n')}));
+	const messages = failures.map(({output, lines: [command = '', ...lines]}) => ({
+		output,
+		message: [...lines, '', command].join('\n'),
+	}));
 	if (status === 'failed' && messages.length === 0) messages.push({output: 'ninja', message: otherLines.join('\n')});
 	const finished = onePerCommand(entriesAdded(before, readNinjaLog(build.path)?.entries ?? []));
 	return {status, wallSeconds, finished, failures: status === 'failed' ? messages : [], sampler};

@@ -28,27 +28,49 @@ function samplesOf({items}: Family): Item[][] {
 /** Times a few tiny shards of the largest unmeasured lists, outside the build. Returns how many it compiled. */
 export async function probeCosts(planning: Planning, signal: AbortSignal): Promise<number> {
 	const build = requireBuild(planning.project);
-	const unmeasured = planning.workload.families.filter(family => family.setup.basis !== 'measured' && family.items.length > 0);
+	const unmeasured = planning.workload.families.filter(
+		family => family.setup.basis !== 'measured' && family.items.length > 0,
+	);
 	const families = descending(unmeasured, family => sum(family.whole, job => job.seconds)).slice(0, familiesProbed);
 	const directory = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'shard-tui-probe-')));
 	try {
-		const compiles = families.flatMap(family => samplesOf(family).map(items => shardJob(family, items))).map((job, index): Compile => {
-			const {source} = job.items[0]!;
-			const original = source.commands[0]!;
-			const file = path.join(directory, `probe${index}${path.extname(original.file)}`);
-			const {prologue, blocks} = source.renderShard(partsOf(job.items), {directory, dropped: planning.dropped.ids});
-			fs.writeFileSync(file, [prologue, ...blocks, ''].join('\n'));
-			return {job, name: file, command: {...original, file, output: `${file}.o`}};
-		});
+		const compiles = families
+			.flatMap(family => samplesOf(family).map(items => shardJob(family, items)))
+			.map((job, index): Compile => {
+				const {source} = job.items[0]!;
+				const original = source.commands[0]!;
+				const file = path.join(directory, `probe${index}${path.extname(original.file)}`);
+				const {prologue, blocks} = source.renderShard(partsOf(job.items), {directory, dropped: planning.dropped.ids});
+				fs.writeFileSync(file, [prologue, ...blocks, ''].join('\n'));
+				return {job, name: file, command: {...original, file, output: `${file}.o`}};
+			});
 		const edges = compiles.map(({command: {flags, file, output}}) => {
 			const command = `${join(['cd', flags.directory])} && ${join([...flags.words, '-c', file, '-o', output])}`;
 			return `build ${path.basename(output)}: compile\n  line = ${command.replaceAll('$', '$$$$')}\n`;
 		});
 		fs.writeFileSync(path.join(directory, 'build.ninja'), `rule compile\n  command = $line\n${edges.join('')}`);
-		const {status, failures, sampler} = await runNinja({path: directory, ninja: build.ninja}, {targets: [], jobs: planning.limits.jobs, signal});
+		const {status, failures, sampler} = await runNinja(
+			{path: directory, ninja: build.ninja},
+			{targets: [], jobs: planning.limits.jobs, signal},
+		);
 		if (status === 'interrupted') throw interrupted();
-		if (status === 'failed') throw new UserError(`A probe did not compile:\n${failures[0]!.message}`, 'Build any headers that the project generates, then probe again.', exitCodes.failed);
-		saveCosts(planning.project, learn(planning, compiles.flatMap(compile => (sampler.jobs.has(compile.command.output) ? [{compile, sampled: sampler.jobs.get(compile.command.output)!}] : []))));
+		if (status === 'failed')
+			throw new UserError(
+				`A probe did not compile:\n${failures[0]!.message}`,
+				'Build any headers that the project generates, then probe again.',
+				exitCodes.failed,
+			);
+		saveCosts(
+			planning.project,
+			learn(
+				planning,
+				compiles.flatMap(compile =>
+					sampler.jobs.has(compile.command.output)
+						? [{compile, sampled: sampler.jobs.get(compile.command.output)!}]
+						: [],
+				),
+			),
+		);
 		return compiles.length;
 	} finally {
 		fs.rmSync(directory, {recursive: true, force: true});

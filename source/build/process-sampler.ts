@@ -15,7 +15,14 @@ export type Sampled = {
 	didCompile: boolean;
 };
 
-type Process = {pid: number; words: string[]; ownSeconds: number; reapedSeconds: number; bytes: number; peakBytes: number};
+type Process = {
+	pid: number;
+	words: string[];
+	ownSeconds: number;
+	reapedSeconds: number;
+	bytes: number;
+	peakBytes: number;
+};
 
 /** Linux reports times in /proc in these units on every architecture. */
 const ticksPerSecond = 100;
@@ -39,7 +46,11 @@ function processTree(pid: number): Process[] {
 	const field = (name: string): number => Number(new RegExp(String.raw`^${name}:\s*(\d+)`, 'm').exec(status)?.[1] ?? 0);
 	const stat = readProc(pid, 'stat');
 	if (stat === '') return [];
-	const [user = 0, system = 0, reapedUser = 0, reapedSystem = 0] = stat.slice(stat.lastIndexOf(')') + 2).split(' ').slice(11, 15).map(Number);
+	const [user = 0, system = 0, reapedUser = 0, reapedSystem = 0] = stat
+		.slice(stat.lastIndexOf(')') + 2)
+		.split(' ')
+		.slice(11, 15)
+		.map(Number);
 	const self: Process = {
 		pid,
 		words: readProc(pid, 'cmdline').split('\0'),
@@ -59,13 +70,17 @@ function threadsOf(pid: number): string[] {
 	}
 }
 
-export const descendantsOf = (pid: number): number[] => processTree(pid).slice(1).map(process => process.pid);
+export const descendantsOf = (pid: number): number[] =>
+	processTree(pid)
+		.slice(1)
+		.map(process => process.pid);
 
 /** The pass that a compiler process runs, or undefined for drivers, preprocessors and linkers. */
 export function passOf(words: string[]): string | undefined {
 	const tool = path.basename(words[0] ?? '');
 	if (words.includes('-E')) return undefined;
-	if (tool === 'cicc' || tool === 'ptxas') return `sm_${/\b(?:compute|sm)_(\w+)/.exec(words.join(' ').replace(/^.*?-arch/, ''))?.[1]}`;
+	if (tool === 'cicc' || tool === 'ptxas')
+		return `sm_${/\b(?:compute|sm)_(\w+)/.exec(words.join(' ').replace(/^.*?-arch/, ''))?.[1]}`;
 	if (words[1] === '-cc1' && words.includes('-fcuda-is-device')) return words[words.indexOf('-target-cpu') + 1];
 	return words[1] === '-cc1' || tool === 'cc1plus' || tool === 'cc1' || tool === 'cudafe++' ? 'host' : undefined;
 }
@@ -109,12 +124,30 @@ export class ProcessSampler {
 	}
 
 	#record(output: string, tree: Process[]): Sampled {
-		const job = cached(this.jobs, output, () => ({output, firstSeen: this.elapsed, cpuSeconds: 0, peakBytes: 0, passes: {}, didCompile: false}));
-		job.cpuSeconds = Math.max(job.cpuSeconds, sum(tree, process => process.ownSeconds + process.reapedSeconds));
-		job.peakBytes = Math.max(job.peakBytes, sum(tree, process => process.bytes), largest(tree, process => process.peakBytes));
+		const job = cached(this.jobs, output, () => ({
+			output,
+			firstSeen: this.elapsed,
+			cpuSeconds: 0,
+			peakBytes: 0,
+			passes: {},
+			didCompile: false,
+		}));
+		job.cpuSeconds = Math.max(
+			job.cpuSeconds,
+			sum(tree, process => process.ownSeconds + process.reapedSeconds),
+		);
+		job.peakBytes = Math.max(
+			job.peakBytes,
+			sum(tree, process => process.bytes),
+			largest(tree, process => process.peakBytes),
+		);
 		for (const {pid, words, ownSeconds, peakBytes} of tree) {
 			// Without a device pass, clang compiles inside its driver.
-			const isDriverCompiling = /^clang/.test(path.basename(words[0] ?? '')) && tree.at(-1)?.pid === pid && ownSeconds >= 0.2 && !words.includes('-E');
+			const isDriverCompiling =
+				/^clang/.test(path.basename(words[0] ?? '')) &&
+				tree.at(-1)?.pid === pid &&
+				ownSeconds >= 0.2 &&
+				!words.includes('-E');
 			const name = passOf(words) ?? (isDriverCompiling ? 'host' : undefined);
 			if (name === undefined) continue;
 			const pass = (job.passes[name] ??= {seconds: 0, peakBytes: 0});

@@ -18,7 +18,9 @@ export function startTracing(build: BuildDirectory, compiles: Compile[]): Tracin
 	const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'shard-tui-traces-'));
 	const nvcc = compiles.find(({command}) => command.flags.isNvcc)?.command.flags;
 	const [major = 0, minor = 0] = (nvcc ? compilerIdentity(build, nvcc) : '').match(/\d+/g)?.map(Number) ?? [];
-	const append = (name: string, value: string): Record<string, string> => ({[name]: `${process.env[name] ?? ''} ${value}`.trim()});
+	const append = (name: string, value: string): Record<string, string> => ({
+		[name]: `${process.env[name] ?? ''} ${value}`.trim(),
+	});
 	const env = {
 		TMPDIR: scratch,
 		CCC_OVERRIDE_OPTIONS: `#${process.env['CCC_OVERRIDE_OPTIONS']?.replace(/^#/, '') ?? ''} +-ftime-trace +-Qunused-arguments`,
@@ -26,12 +28,16 @@ export function startTracing(build: BuildDirectory, compiles: Compile[]): Tracin
 	};
 
 	async function collect(finished: Compile[]): Promise<Traces> {
-		const temporary = fs.readdirSync(scratch, {recursive: true, encoding: 'utf8'}).map(name => path.join(scratch, name));
+		const temporary = fs
+			.readdirSync(scratch, {recursive: true, encoding: 'utf8'})
+			.map(name => path.join(scratch, name));
 		const byOutput = new Map<string, Trace[]>();
 		let unreadable = 0;
 		for (const {command} of finished) {
 			const object = path.join(build.path, command.output);
-			const neighbours = statOf(path.dirname(object)) ? fs.readdirSync(path.dirname(object)).map(name => path.join(path.dirname(object), name)) : [];
+			const neighbours = statOf(path.dirname(object))
+				? fs.readdirSync(path.dirname(object)).map(name => path.join(path.dirname(object), name))
+				: [];
 			const isOurs = (file: string): boolean => file.endsWith('.json') && statOf(file)!.mtimeMs >= startedAt;
 			const files = [
 				...neighbours.filter(file => file.startsWith(object.replace(/\.o$/, ''))),
@@ -39,7 +45,10 @@ export function startTracing(build: BuildDirectory, compiles: Compile[]): Tracin
 			].filter(isOurs);
 			const traces: Trace[] = [];
 			for (const file of files) {
-				await readTrace(file).then(trace => traces.push(trace), () => unreadable++);
+				await readTrace(file).then(
+					trace => traces.push(trace),
+					() => unreadable++,
+				);
 			}
 			byOutput.set(command.output, traces);
 		}

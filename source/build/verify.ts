@@ -19,7 +19,13 @@ export type Problem = {kind: 'missing' | 'doubled' | 'unlisted' | 'not built'; n
 
 export type Verdict = {instances: number; problems: Problem[]};
 
-export type VerifyInput = {planning: Planning; build: BuildDirectory; commands: CompileCommand[]; pools: Pool[]; signal?: AbortSignal};
+export type VerifyInput = {
+	planning: Planning;
+	build: BuildDirectory;
+	commands: CompileCommand[];
+	pools: Pool[];
+	signal?: AbortSignal;
+};
 
 type Symbol = {mangled: string; name: string; isDefined: boolean};
 
@@ -30,53 +36,94 @@ type Symbol = {mangled: string; name: string; isDefined: boolean};
  */
 export async function verifyPools(input: VerifyInput, probes: boolean): Promise<Verdict> {
 	const verdicts: Verdict[] = [];
-	for (const pools of groupBy(input.pools, pool => pool.target).values()) verdicts.push(await verifyTarget(input, pools, probes));
-	return {instances: sum(verdicts, verdict => verdict.instances), problems: verdicts.flatMap(verdict => verdict.problems)};
+	for (const pools of groupBy(input.pools, pool => pool.target).values())
+		verdicts.push(await verifyTarget(input, pools, probes));
+	return {
+		instances: sum(verdicts, verdict => verdict.instances),
+		problems: verdicts.flatMap(verdict => verdict.problems),
+	};
 }
 
 async function verifyTarget(input: VerifyInput, pools: Pool[], probes: boolean): Promise<Verdict> {
 	const {planning, build, commands} = input;
 	const {root, sources: all} = planning.project;
 	const directory = statePaths(build.path).sources;
-	const generated = new Map(commands.filter(({file}) => isInside(directory, file)).map(command => [path.basename(command.file), command]));
+	const generated = new Map(
+		commands.filter(({file}) => isInside(directory, file)).map(command => [path.basename(command.file), command]),
+	);
 	const known = byPath(all);
-	const swapped = pools.flatMap(pool => pool.sources).flatMap(({path: file, standIn}) => {
-		const [source, command] = [known.get(path.resolve(root, file)), generated.get(standIn)];
-		return source && command ? [{source, command}] : [];
-	});
+	const swapped = pools
+		.flatMap(pool => pool.sources)
+		.flatMap(({path: file, standIn}) => {
+			const [source, command] = [known.get(path.resolve(root, file)), generated.get(standIn)];
+			return source && command ? [{source, command}] : [];
+		});
 	const shards = pools.flatMap(pool => pool.slots).flatMap(({name}) => generated.get(name) ?? []);
 	const objectOf = ({output}: CompileCommand): string => path.join(build.path, output);
 	const unbuilt = [...shards, ...swapped.map(({command}) => command)].filter(command => !isFile(objectOf(command)));
-	if (unbuilt.length > 0) return {instances: 0, problems: unbuilt.map(({file}) => ({kind: 'not built', name: path.basename(file)}))};
+	if (unbuilt.length > 0)
+		return {instances: 0, problems: unbuilt.map(({file}) => ({kind: 'not built', name: path.basename(file)}))};
 
 	const {jobs} = planning.limits;
-	const defined = groupBy((await mapLimited(shards, jobs, command => symbolsOf(build, objectOf(command)))).flat().filter(symbol => symbol.isDefined && isAdd(symbol)), symbol => symbol.mangled);
+	const defined = groupBy(
+		(await mapLimited(shards, jobs, command => symbolsOf(build, objectOf(command))))
+			.flat()
+			.filter(symbol => symbol.isDefined && isAdd(symbol)),
+		symbol => symbol.mangled,
+	);
 	const dispatching = swapped.filter(({source}) => source.format.dispatches);
-	const wanted = (await mapLimited(dispatching, jobs, async ({source, command}) => (probes ? probe(input, source) : symbolsOf(build, objectOf(command))))).flat();
-	const steps = groupBy(wanted.flatMap(({name}) => { const parsed = parseInstanceSymbol(name); return parsed?.role === 'step' ? [parsed] : []; }), step => step.key);
-	const sites = groupBy(dispatching.flatMap(({source}) => source.instances).filter(({isActive}) => isActive), ({site}) => site);
+	const wanted = (
+		await mapLimited(dispatching, jobs, async ({source, command}) =>
+			probes ? probe(input, source) : symbolsOf(build, objectOf(command)),
+		)
+	).flat();
+	const steps = groupBy(
+		wanted.flatMap(({name}) => {
+			const parsed = parseInstanceSymbol(name);
+			return parsed?.role === 'step' ? [parsed] : [];
+		}),
+		step => step.key,
+	);
+	const sites = groupBy(
+		dispatching.flatMap(({source}) => source.instances).filter(({isActive}) => isActive),
+		({site}) => site,
+	);
 	const rowsByTag = new Map(Array.from(sites, ([site, instances]) => [tagOf(site), instances]));
-	const problem = (kind: Problem['kind'], instance: Instance): Problem => ({kind, name: describeInstance(instance), place: placeOf(root, instance)});
+	const problem = (kind: Problem['kind'], instance: Instance): Problem => ({
+		kind,
+		name: describeInstance(instance),
+		place: placeOf(root, instance),
+	});
 
-	const needed = new Map(wanted.filter(symbol => !symbol.isDefined && isAdd(symbol)).map(symbol => [symbol.mangled, symbol]));
+	const needed = new Map(
+		wanted.filter(symbol => !symbol.isDefined && isAdd(symbol)).map(symbol => [symbol.mangled, symbol]),
+	);
 	const problems = [...needed.values()].flatMap(({mangled, name}): Problem[] => {
 		const places = steps.get(parseInstanceSymbol(name)?.key ?? '') ?? [];
 		const copies = defined.get(mangled)?.length ?? 0;
 		// Two spellings of one type may lie in two shards; the linker keeps one.
-		const kind = copies === 0 ? 'missing' : probes && places.length > 0 && copies > places.length ? 'doubled' : undefined;
+		const kind =
+			copies === 0 ? 'missing' : probes && places.length > 0 && copies > places.length ? 'doubled' : undefined;
 		if (!kind) return [];
 		const rows = rowsByTag.get(places[0]?.tag ?? 0);
-		const instance = rows?.some(({id}) => planning.dropped.ids.has(id)) ? undefined : rows?.at(-1 - (places[0]?.later ?? 0));
+		const instance = rows?.some(({id}) => planning.dropped.ids.has(id))
+			? undefined
+			: rows?.at(-1 - (places[0]?.later ?? 0));
 		return [instance ? problem(kind, instance) : {kind, name: typeIn(name)}];
 	});
-	for (const [mangled, [symbol]] of probes ? defined : []) if (!needed.has(mangled)) problems.push({kind: 'unlisted', name: typeIn(symbol!.name)});
+	for (const [mangled, [symbol]] of probes ? defined : [])
+		if (!needed.has(mangled)) problems.push({kind: 'unlisted', name: typeIn(symbol!.name)});
 
 	// A macro statement may define any number of symbols, so statements are counted in the files that were compiled.
-	const lines = groupBy(shards.flatMap(({file}) => readText(file).split('\n')), line => line);
+	const lines = groupBy(
+		shards.flatMap(({file}) => readText(file).split('\n')),
+		line => line,
+	);
 	const statements = swapped.filter(({source}) => !source.format.dispatches).flatMap(({source}) => source.instances);
 	for (const [text, instances] of groupBy(statements, statement => statement.text)) {
 		const copies = lines.get(text)?.length ?? 0;
-		if (copies !== instances.length) problems.push(problem(copies < instances.length ? 'missing' : 'doubled', instances[0]!));
+		if (copies !== instances.length)
+			problems.push(problem(copies < instances.length ? 'missing' : 'doubled', instances[0]!));
 	}
 	return {instances: needed.size + statements.length, problems: unique(problems)};
 }
@@ -89,13 +136,23 @@ async function symbolsOf(build: BuildDirectory, object: string): Promise<Symbol[
 	const nm = build.cache.get('CMAKE_NM')?.replace(/.*NOTFOUND$/, '') || 'nm';
 	const list = async (...options: string[]): Promise<string[]> => {
 		const {failed, stdout, all} = await run(nm, ['--no-sort', ...options, object]);
-		if (failed) throw new UserError(`${nm} cannot read ${object}:\n${lastLines(all, 3)}`, 'Delete that object and build again.', exitCodes.failed);
+		if (failed)
+			throw new UserError(
+				`${nm} cannot read ${object}:\n${lastLines(all, 3)}`,
+				'Delete that object and build again.',
+				exitCodes.failed,
+			);
 		return stdout.split('\n');
 	};
-	const [raw, readable] = await Promise.all([list(), list('--demangle', ...(nm.includes('llvm') ? [] : ['--no-recurse-limit']))]);
+	const [raw, readable] = await Promise.all([
+		list(),
+		list('--demangle', ...(nm.includes('llvm') ? [] : ['--no-recurse-limit'])),
+	]);
 	return raw.flatMap((line, index) => {
 		const match = /^([\da-f -]+ (\w) )(_ZN\d+shard_tui_.*)/.exec(line);
-		return match ? [{mangled: match[3]!, name: readable[index]!.slice(match[1]!.length), isDefined: match[2] !== 'U'}] : [];
+		return match
+			? [{mangled: match[3]!, name: readable[index]!.slice(match[1]!.length), isDefined: match[2] !== 'U'}]
+			: [];
 	});
 }
 
@@ -106,10 +163,20 @@ async function probe({planning, build, signal}: VerifyInput, source: BuiltSource
 		const [input, object] = [path.join(directory, `probe${path.extname(file)}`), path.join(directory, 'probe.o')];
 		fs.writeFileSync(input, source.renderStandIn({directory, dropped: planning.dropped.ids}));
 		// Unoptimised, so that the symbol for each place in a list survives.
-		const extra = flags.isNvcc ? ['-Xcompiler=-O0'] : ['-O0', ...(flags.language === 'c++' ? [] : ['--cuda-host-only'])];
+		const extra = flags.isNvcc
+			? ['-Xcompiler=-O0']
+			: ['-O0', ...(flags.language === 'c++' ? [] : ['--cuda-host-only'])];
 		const [compiler, ...options] = flags.words;
-		const {failed, all} = await run(compiler!, [...options, ...extra, '-w', '-c', input, '-o', object], {cwd: flags.directory, cancelSignal: signal});
-		if (failed) throw new UserError(`${displayPath(planning.project.root, source.path)} does not compile:\n${lastLines(all)}`, 'Fix it, then build again.', exitCodes.failed);
+		const {failed, all} = await run(compiler!, [...options, ...extra, '-w', '-c', input, '-o', object], {
+			cwd: flags.directory,
+			cancelSignal: signal,
+		});
+		if (failed)
+			throw new UserError(
+				`${displayPath(planning.project.root, source.path)} does not compile:\n${lastLines(all)}`,
+				'Fix it, then build again.',
+				exitCodes.failed,
+			);
 		return await symbolsOf(build, object);
 	} finally {
 		fs.rmSync(directory, {recursive: true, force: true});

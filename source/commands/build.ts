@@ -13,7 +13,11 @@ import {note, outputWidth, print, printJson} from './output.ts';
 import {planSource} from './write.ts';
 
 export const exitCodeOf = (result: BuildResult): number =>
-	result.record.status === 'interrupted' ? exitCodes.interrupted : succeeded(result) ? exitCodes.done : exitCodes.failed;
+	result.record.status === 'interrupted'
+		? exitCodes.interrupted
+		: succeeded(result)
+			? exitCodes.done
+			: exitCodes.failed;
 
 export const adviceLines = ({actions, notes}: Advice): string[] => [
 	...actions.map(action => `${describeAction(action)} (${action.flags})`),
@@ -26,8 +30,15 @@ export const build: Handler<{trace?: boolean; plan?: string}> = (options, target
 		const written = await writeOverlay(source.planning, {...source, signal, onStep: note});
 		const result = await runBuild(written, {targets, trace: options.trace, signal, onStep: note, onLine: note});
 		const {record, failures, verdict} = result;
-		const advice = succeeded(result) && record.jobs.length > 0 ? advise(reloadPlanning(written.planning)) : {actions: [], notes: []};
+		const advice =
+			succeeded(result) && record.jobs.length > 0 ? advise(reloadPlanning(written.planning)) : {actions: [], notes: []};
 		if (options.json) printJson({...asJson(record), verification: verdict, advice});
-		else print(...failures.flatMap(failure => failureHeading(written.planning.project.root, failure)), headline(record), ...(verdict ? verdictLines(verdict) : []), ...adviceLines(advice));
+		else
+			print(
+				...failures.flatMap(failure => failureHeading(written.planning.project.root, failure)),
+				headline(record),
+				...(verdict ? verdictLines(verdict) : []),
+				...adviceLines(advice),
+			);
 		return exitCodeOf(result);
 	});

@@ -7,7 +7,9 @@ import type {CommonOptions} from './options.ts';
 
 export function projectOptions(options: CommonOptions): ProjectOptions {
 	const {only, strategy, arch, precision, genericOnly, jobs, memory, shards} = options;
-	const overrides: Choices = Object.fromEntries(Object.entries({only, strategy, arch, precision}).filter(([, value]) => value !== undefined));
+	const overrides: Choices = Object.fromEntries(
+		Object.entries({only, strategy, arch, precision}).filter(([, value]) => value !== undefined),
+	);
 	// An entry that is present but undefined takes a remembered choice back.
 	if (jobs !== undefined) overrides.jobs = jobs === 'auto' ? undefined : jobs;
 	if (memory !== undefined) overrides.memory = memory === 'auto' ? undefined : memory;

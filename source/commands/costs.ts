@@ -8,7 +8,10 @@ import type {Handler} from './options.ts';
 import {note, print, printJson} from './output.ts';
 
 export const costs: Handler<{probe?: boolean; export?: string}> = async (options, _operands, signal) => {
-	if (options.probe) note(`Timed ${plural(await inBuildDirectory(options, () => probeCosts(loadPlanning(options), signal)), 'small shard')}`);
+	if (options.probe)
+		note(
+			`Timed ${plural(await inBuildDirectory(options, () => probeCosts(loadPlanning(options), signal)), 'small shard')}`,
+		);
 	const planning = loadPlanning(options);
 	if (options.export) {
 		exportCosts(options.export, planning.costs);

@@ -14,7 +14,8 @@ export const demo: Handler<{backend?: string}> = async (options, [directory = 's
 	const source = path.resolve(directory);
 	// A copy from an earlier run keeps the user's edits.
 	if (!isFile(path.join(source, 'include/tilekit/gemm.hpp'))) {
-		if (fs.existsSync(source) && fs.readdirSync(source).length > 0) throw new UserError(`${source} is not empty.`, 'Name a new directory: shard-tui demo <dir>');
+		if (fs.existsSync(source) && fs.readdirSync(source).length > 0)
+			throw new UserError(`${source} is not empty.`, 'Name a new directory: shard-tui demo <dir>');
 		fs.cpSync(path.join(packageRoot, 'presets/demo'), source, {recursive: true});
 	}
 	const inDemo = {...options, source, build: options.build ?? path.join(source, 'build')};

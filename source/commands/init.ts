@@ -14,9 +14,15 @@ export const init: Handler = options => {
 	const {root, sources, settings} = loadProject(projectOptions(options));
 	const existing = findConfigFile(root);
 	if (existing) throw new UserError(`${existing} already exists.`, 'Edit it, or delete it to start again.');
-	const inline = (values: string[]): string => stringify(values, {collectionStyle: 'flow', flowCollectionPadding: false}).trim();
+	const inline = (values: string[]): string =>
+		stringify(values, {collectionStyle: 'flow', flowCollectionPadding: false}).trim();
 	const file = path.join(root, configName);
-	writeIfChanged(file, `# shard-tui found ${plural(sum(sources, source => source.instances.length), 'instance')} in ${plural(sources.length, 'file')}.
+	writeIfChanged(
+		file,
+		`# shard-tui found ${plural(
+			sum(sources, source => source.instances.length),
+			'instance',
+		)} in ${plural(sources.length, 'file')}.
 version: 1
 ${settings.presets.length > 0 ? `extends: ${inline(settings.presets)}\n` : ''}
 # Functions that append each element of a list in order, as in registrar(output, List{}).
@@ -30,7 +36,8 @@ registrars: ${inline(settings.conventions.registrars)}
 
 # Costs to share, from: shard-tui costs --export shard-tui.costs.json
 # costs: shard-tui.costs.json
-`);
+`,
+	);
 	if (options.json) printJson({path: configName});
 	else print(`Wrote ${file}`);
 };

@@ -1,2 +1,4 @@
 import type {Handler} from './options.ts';
-export const open: Handler = () => { throw new Error('unfinished'); };
+export const open: Handler = () => {
+	throw new Error('unfinished');
+};

@@ -23,7 +23,11 @@ export type CommonOptions = {
 };
 
 /** A command returns its exit code, or nothing for success. `signal` fires on Ctrl-C. */
-export type Handler<Options = object> = (options: CommonOptions & Options, operands: string[], signal: AbortSignal) => Promise<number | void> | number | void;
+export type Handler<Options = object> = (
+	options: CommonOptions & Options,
+	operands: string[],
+	signal: AbortSignal,
+) => Promise<number | void> | number | void;
 
 export const asArgument =
 	<Value>(parse: (text: string, previous: Value | undefined) => Value) =>
@@ -35,15 +39,19 @@ export const asArgument =
 		}
 	};
 
-const orAuto = (parse: (text: string) => number) => asArgument<number | 'auto'>(text => (text.toLowerCase() === 'auto' ? 'auto' : parse(text)));
+const orAuto = (parse: (text: string) => number) =>
+	asArgument<number | 'auto'>(text => (text.toLowerCase() === 'auto' ? 'auto' : parse(text)));
 
-const repeatable = <Value>(parse: (text: string) => Value[]) => asArgument<Value[]>((text, previous = []) => [...previous, ...parse(text)]);
+const repeatable = <Value>(parse: (text: string) => Value[]) =>
+	asArgument<Value[]>((text, previous = []) => [...previous, ...parse(text)]);
 
 function parseShards(text: string, previous: Shards = {}): Shards {
 	return text.split(/[,;]/).reduce((shards, entry) => {
 		const [, list, count = ''] = /^\s*(?:(.+?)\s*=)?\s*(.*?)\s*$/s.exec(entry)!;
 		if (count.toLowerCase() === 'auto') return shards;
-		return list ? {...shards, lists: {...shards.lists, [list]: parseCount(count)}} : {...shards, total: parseCount(count)};
+		return list
+			? {...shards, lists: {...shards.lists, [list]: parseCount(count)}}
+			: {...shards, total: parseCount(count)};
 	}, previous);
 }
 
@@ -51,14 +59,26 @@ export function addCommonOptions(program: Command): Command {
 	return program
 		.option('-C, --source <dir>', 'the source directory')
 		.option('-B, --build <dir>', 'the build directory')
-		.option('--preset <name>', 'apply a preset (repeatable; none takes them back)', repeatable(text => parseList(text).filter(name => name !== 'none')))
+		.option(
+			'--preset <name>',
+			'apply a preset (repeatable; none takes them back)',
+			repeatable(text => parseList(text).filter(name => name !== 'none')),
+		)
 		.option('--json', 'print one JSON document')
-		.option('--only <glob>', "the source files to work on (repeatable; '**' for all)", repeatable(text => [text]))
+		.option(
+			'--only <glob>',
+			"the source files to work on (repeatable; '**' for all)",
+			repeatable(text => [text]),
+		)
 		.option('-j, --jobs <n>', 'compiles at a time, or auto', orAuto(parseCount))
 		.option('--memory <size>', 'the memory budget, such as 64G, or auto', orAuto(parseSize))
 		.option('--shards <n | list=n>', 'in total under balanced, per file under modulo, or auto', asArgument(parseShards))
 		.addOption(new Option('--strategy <name>', 'how instances are dealt to shards').choices(strategies))
-		.option('--arch <list>', "architectures to build for, or all for the project's own", repeatable(text => (text === 'all' ? [] : parseArchitectures(text))))
+		.option(
+			'--arch <list>',
+			"architectures to build for, or all for the project's own",
+			repeatable(text => (text === 'all' ? [] : parseArchitectures(text))),
+		)
 		.option('--precision <list>', 'precisions to keep, or all', repeatable(parsePrecisions))
 		.option('--generic-only', 'keep one generic instance of each call')
 		.option('--no-generic-only', 'keep every instance again')

@@ -12,9 +12,12 @@ export function note(line: string): void {
 /** JSON leaves some control characters unescaped that a terminal would obey. */
 export function printJson(document: object): void {
 	const text = JSON.stringify(document, undefined, 2);
-	process.stdout.write(`${text.replaceAll(/[\x7F-\x9F]/g, character => `\\u00${character.codePointAt(0)!.toString(16)}`)}\n`);
+	process.stdout.write(
+		`${text.replaceAll(/[\x7F-\x9F]/g, character => `\\u00${character.codePointAt(0)!.toString(16)}`)}\n`,
+	);
 }
 
 export const outputWidth = (): number => Math.max(60, Math.min(process.stdout.columns || 100, 160));
 
-export const hasTerminal = (): boolean => Boolean(process.stdin.isTTY && process.stdout.isTTY) && process.env['TERM'] !== 'dumb';
+export const hasTerminal = (): boolean =>
+	Boolean(process.stdin.isTTY && process.stdout.isTTY) && process.env['TERM'] !== 'dumb';

@@ -28,7 +28,15 @@ const instanceJobs = ({jobs}: Plan): Job[] => jobs.filter(({kind}) => kind === '
 
 export function planJson(planning: Planning, planned: Plan): object {
 	const {limits, costs, workload, dropped} = planning;
-	const describe = ({items, seconds, bytes, target, kind, name, basis}: Job) => ({instances: items.length, seconds, peakBytes: Math.round(bytes), target, kind, name, basis});
+	const describe = ({items, seconds, bytes, target, kind, name, basis}: Job) => ({
+		instances: items.length,
+		seconds,
+		peakBytes: Math.round(bytes),
+		target,
+		kind,
+		name,
+		basis,
+	});
 	return {
 		shards: instanceJobs(planned).map(describe),
 		wallSeconds: planned.wallSeconds + costs.startupSeconds,
@@ -51,8 +59,18 @@ export function planLines(planning: Planning, planned: Plan): string[] {
 	const {limits, costs, workload} = planning;
 	const original = forecast(workload, new Map(), limits);
 	const jobs = descending(instanceJobs(planned), job => job.seconds);
-	const contents = (job: Job): string => (job.kind === 'whole' ? job.name : unique(job.items.map(item => item.list)).join(', '));
-	const rows = jobs.slice(0, jobsShown).map(job => [job.kind, String(job.items.length), formatSeconds(job.seconds), formatBytes(job.bytes), job.basis, shortenMiddle(contents(job), outputWidth() - 48)]);
+	const contents = (job: Job): string =>
+		job.kind === 'whole' ? job.name : unique(job.items.map(item => item.list)).join(', ');
+	const rows = jobs
+		.slice(0, jobsShown)
+		.map(job => [
+			job.kind,
+			String(job.items.length),
+			formatSeconds(job.seconds),
+			formatBytes(job.bytes),
+			job.basis,
+			shortenMiddle(contents(job), outputWidth() - 48),
+		]);
 	const wall = (seconds: number): string => formatSeconds(seconds + costs.startupSeconds);
 	return [
 		...(rows.length > 0 ? columns([['', 'instances', 'time', 'memory', 'basis', 'contents'], ...rows], 'lrrrll') : []),
@@ -60,7 +78,10 @@ export function planLines(planning: Planning, planned: Plan): string[] {
 		'',
 		`${plural(planned.shards.length, 'shard')}, simulated at ${plural(limits.jobs, 'job')} from costs that are ${describeBasis(planned)}`,
 		`Wall ${wall(original.wallSeconds)} → ${wall(planned.wallSeconds)}   CPU ${formatSeconds(original.cpuSeconds)} → ${formatSeconds(planned.cpuSeconds)}   memory ${formatBytes(planned.peakBytes)} of ${formatBytes(limits.memory)}`,
-		shortenMiddle(`Lower bound ${wall(planned.bound.seconds)}, set by ${describeBound(planned.bound)}`, 2 * outputWidth()),
+		shortenMiddle(
+			`Lower bound ${wall(planned.bound.seconds)}, set by ${describeBound(planned.bound)}`,
+			2 * outputWidth(),
+		),
 		...planNotices(planning, planned),
 	];
 }

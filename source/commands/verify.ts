@@ -15,7 +15,10 @@ export const verify: Handler<{run?: string}> = (options, targets, signal) =>
 		if (comparison) planning = reloadPlanning(planning);
 		const {project} = planning;
 		const pools = project.stored?.pools ?? [];
-		const verdict = await verifyPools({planning, build: requireBuild(project), commands: project.currentCommands, pools, signal}, true);
+		const verdict = await verifyPools(
+			{planning, build: requireBuild(project), commands: project.currentCommands, pools, signal},
+			true,
+		);
 		const isGood = verdict.problems.length === 0 && comparison?.difference === undefined && !comparison?.failed;
 		if (options.json) printJson({ok: isGood, ...verdict, run: comparison});
 		else {

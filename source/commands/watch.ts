@@ -1,2 +1,4 @@
 import type {Handler} from './options.ts';
-export const watch: Handler = () => { throw new Error('unfinished'); };
+export const watch: Handler = () => {
+	throw new Error('unfinished');
+};

@@ -12,14 +12,30 @@ import {planJson, planLines} from './plan.ts';
 type Options = {dryRun?: boolean; check?: boolean; plan?: string; inPlace?: boolean; yes?: boolean};
 
 /** Where the shards come from: the planner, or a saved plan. */
-export function planSource(options: CommonOptions & {plan?: string}, keepsBuilt: boolean): {planning: Planning} & Pick<WriteOptions, 'makePlan' | 'reusesSlots'> {
-	if (!options.plan) return {planning: loadPlanning(options), makePlan: planning => planFor(planning, {rebalance: options.rebalance, keepsBuilt})};
+export function planSource(
+	options: CommonOptions & {plan?: string},
+	keepsBuilt: boolean,
+): {planning: Planning} & Pick<WriteOptions, 'makePlan' | 'reusesSlots'> {
+	if (!options.plan)
+		return {
+			planning: loadPlanning(options),
+			makePlan: planning => planFor(planning, {rebalance: options.rebalance, keepsBuilt}),
+		};
 	const shared = readSharedPlan(options.plan);
 	const {only = ['**'], strategy, precision = [], genericOnly = []} = shared.choices;
-	return {planning: loadPlanning(options, {only, strategy, precision, genericOnly}), makePlan: planning => applySharedPlan(planning, shared).plan, reusesSlots: false};
+	return {
+		planning: loadPlanning(options, {only, strategy, precision, genericOnly}),
+		makePlan: planning => applySharedPlan(planning, shared).plan,
+		reusesSlots: false,
+	};
 }
 
-const reviewJson = ({changed, stale, switches, reconfigures}: Review): object => ({written: changed, removed: stale, switches, reconfigures});
+const reviewJson = ({changed, stale, switches, reconfigures}: Review): object => ({
+	written: changed,
+	removed: stale,
+	switches,
+	reconfigures,
+});
 
 export const write: Handler<Options> = async (options, operands, signal) => {
 	if (options.inPlace) return (await import('./write-in-place.ts')).writeInPlace(options, operands, signal);
@@ -44,6 +60,10 @@ function checkSharedPlan(options: CommonOptions, file: string): number {
 	const upToDate = added + removed === 0;
 	if (options.json) printJson({upToDate, added, removed});
 	else if (upToDate) print(`${file} is up to date`);
-	else print(`${file} is out of date: ${plural(added, 'instance')} added, ${removed} removed.`, `Make it again: shard-tui plan --save ${file}`);
+	else
+		print(
+			`${file} is out of date: ${plural(added, 'instance')} added, ${removed} removed.`,
+			`Make it again: shard-tui plan --save ${file}`,
+		);
 	return upToDate ? exitCodes.done : exitCodes.failed;
 }

@@ -8,7 +8,15 @@ import type {Cost, FamilyCosts, GroupCosts, Observation} from './types.ts';
 /** Fitting is cubic in this. */
 export const maximumObservations = 160;
 
-const spreads: Record<string, number> = {scale: 2, setup: 0.6, groups: 0.5, instances: 0.5, row: 0.35, statement: 1.2, site: 0.1};
+const spreads: Record<string, number> = {
+	scale: 2,
+	setup: 0.6,
+	groups: 0.5,
+	instances: 0.5,
+	row: 0.35,
+	statement: 1.2,
+	site: 0.1,
+};
 const noise = {whole: 0.03, part: 0.2};
 
 const siteOf = (id: string): string => id.slice(0, 10);
@@ -34,7 +42,10 @@ export function fitFamily(sources: Source[], toolchain: Toolchain, observations:
 		const samples = observations.flatMap(({ids, seconds, bytes, isPart}) => {
 			const measured = [seconds, bytes][measure];
 			if (!measured) return [];
-			const parts = [...unique(ids.map(groupOf)).map(model.group), ...ids.map(id => model.instance(groupOf(id), siteOf(id)))];
+			const parts = [
+				...unique(ids.map(groupOf)).map(model.group),
+				...ids.map(id => model.instance(groupOf(id), siteOf(id))),
+			];
 			return [{terms: isPart ? parts : [model.setup, ...parts], measured, noise: isPart ? noise.part : noise.whole}];
 		});
 		return {model, valueOf: fitFactors(samples, factor => spreads[factor.split(' ')[0]!]!)};
@@ -45,7 +56,10 @@ export function fitFamily(sources: Source[], toolchain: Toolchain, observations:
 	];
 
 	const seen = unique(observations.flatMap(({ids}) => ids));
-	const rows = groupBy(sources.flatMap(source => source.instances), instance => instance.group);
+	const rows = groupBy(
+		sources.flatMap(source => source.instances),
+		instance => instance.group,
+	);
 	const groupCosts = (row: Instance): GroupCosts => ({
 		kernel: row.kernel,
 		shape: shapeOf(row),
@@ -57,7 +71,14 @@ export function fitFamily(sources: Source[], toolchain: Toolchain, observations:
 		kernel: sources[0]!.instances[0]?.kernel ?? '',
 		setup: costOf(model => model.setup),
 		hostShare: median(observations.flatMap(({hostShare}) => hostShare ?? [])),
-		groups: Object.fromEntries(unique(seen.map(groupOf)).flatMap(group => (rows.has(group) ? [[group, groupCosts(rows.get(group)![0]!)]] : []))),
-		sites: Object.fromEntries(unique(seen.map(siteOf)).map(site => [site, Number(time!.valueOf({prior: 1, factors: [`site ${site}`]}).toPrecision(3))])),
+		groups: Object.fromEntries(
+			unique(seen.map(groupOf)).flatMap(group => (rows.has(group) ? [[group, groupCosts(rows.get(group)![0]!)]] : [])),
+		),
+		sites: Object.fromEntries(
+			unique(seen.map(siteOf)).map(site => [
+				site,
+				Number(time!.valueOf({prior: 1, factors: [`site ${site}`]}).toPrecision(3)),
+			]),
+		),
 	};
 }

@@ -12,7 +12,14 @@ type Guesses = Record<'setup' | 'group' | 'instance' | 'file' | 'standIn' | 'emp
 const guesses: Record<Language, Guesses> = {
 	hip: {setup: [16, 520], group: [7, 60], instance: [2, 12], file: [20, 600], standIn: [4, 280], empty: [1, 130]},
 	cuda: {setup: [6, 400], group: [3, 30], instance: [1.2, 10], file: [10, 500], standIn: [2, 200], empty: [1, 130]},
-	'c++': {setup: [1.5, 150], group: [0.6, 8], instance: [0.3, 4], file: [2, 200], standIn: [0.6, 100], empty: [0.03, 30]},
+	'c++': {
+		setup: [1.5, 150],
+		group: [0.6, 8],
+		instance: [0.3, 4],
+		file: [2, 200],
+		standIn: [0.6, 100],
+		empty: [0.03, 30],
+	},
 };
 
 const defaultHostShare = 0.35;
@@ -28,7 +35,10 @@ export const passWeight = ({devicePasses}: Toolchain, hostShare = defaultHostSha
 	hostShare + (1 - hostShare) * Math.max(1, devicePasses);
 
 /** Wall time and memory relative to CPU time and memory, where device passes run side by side. */
-export function concurrency({devicePasses, threads}: Toolchain, hostShare = defaultHostShare): {wall: number; memory: number} {
+export function concurrency(
+	{devicePasses, threads}: Toolchain,
+	hostShare = defaultHostShare,
+): {wall: number; memory: number} {
 	const passes = Math.max(1, devicePasses);
 	const wall = (hostShare + (1 - hostShare) * Math.ceil(passes / threads)) / (hostShare + (1 - hostShare) * passes);
 	return {wall, memory: Math.min(passes, threads)};
@@ -63,7 +73,11 @@ export class CostModel {
 	setup(source: Source, toolchain: Toolchain): Estimate {
 		const known = this.table.families[familyKey(source, toolchain)];
 		if (known) return estimate(known.setup, 'measured');
-		return this.#similar([`setup ${toolchain.key} ${source.instances[0]?.kernel}`, `setup ${toolchain.key}`], 'setup', toolchain);
+		return this.#similar(
+			[`setup ${toolchain.key} ${source.instances[0]?.kernel}`, `setup ${toolchain.key}`],
+			'setup',
+			toolchain,
+		);
 	}
 
 	/** The cost of a row's shared instantiations, or of one more instance of it. */
@@ -81,7 +95,9 @@ export class CostModel {
 
 	file(name: string, toolchain: Toolchain): Estimate {
 		const known = this.table.files[fileKey(name, toolchain)];
-		const found = known ? estimate(known, 'measured') : this.#similar([`${fileKind(name)} ${toolchain.key}`], fileKind(name), toolchain);
+		const found = known
+			? estimate(known, 'measured')
+			: this.#similar([`${fileKind(name)} ${toolchain.key}`], fileKind(name), toolchain);
 		// Ninja's log gives times only.
 		return {...found, bytes: found.bytes || guess(fileKind(name), toolchain.language)[1]};
 	}
@@ -111,7 +127,8 @@ export function guess(kind: keyof Guesses, language: Language): Cost {
 
 const estimate = ([seconds, bytes]: Cost, basis: Basis): Estimate => ({seconds, bytes, basis});
 
-const fileKind = (name: string): 'standIn' | 'empty' | 'file' => (name === emptyShardName ? 'empty' : name.startsWith(standInName('')) ? 'standIn' : 'file');
+const fileKind = (name: string): 'standIn' | 'empty' | 'file' =>
+	name === emptyShardName ? 'empty' : name.startsWith(standInName('')) ? 'standIn' : 'file';
 
 const likenessKeys = (kind: string, toolchain: string, group: string, kernel: string, shape: string): string[] => {
 	const prefix = `${kind} ${toolchain}`;

@@ -21,7 +21,10 @@ export function fitFactors(samples: Sample[], spread: (factor: string) => number
 	// In units of each factor's spread, which makes the prior a plain ridge.
 	let solution = names.map(() => 0);
 	const valueOf = ({prior, factors}: Term): number =>
-		prior * Math.exp(sum(factors, name => (columns.has(name) ? solution[columns.get(name)!]! * spreads[columns.get(name)!]! : 0)));
+		prior *
+		Math.exp(
+			sum(factors, name => (columns.has(name) ? solution[columns.get(name)!]! * spreads[columns.get(name)!]! : 0)),
+		);
 
 	for (let iteration = 0; iteration < (samples.length > 0 ? iterations : 0); iteration++) {
 		const slopes = new Matrix(samples.length, names.length);
@@ -40,7 +43,9 @@ export function fitFactors(samples: Sample[], spread: (factor: string) => number
 		});
 		const transposed = slopes.transpose();
 		const covariance = slopes.mmul(transposed).add(Matrix.diag(samples.map(({noise}) => noise ** 2)));
-		const next = transposed.mmul(new CholeskyDecomposition(covariance).solve(Matrix.columnVector(targets))).getColumn(0);
+		const next = transposed
+			.mmul(new CholeskyDecomposition(covariance).solve(Matrix.columnVector(targets)))
+			.getColumn(0);
 		solution = solution.map((value, column) => value + damping * (next[column]! - value));
 	}
 	return valueOf;

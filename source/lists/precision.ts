@@ -16,13 +16,17 @@ export type Precision = keyof typeof spellings;
 
 export const precisions = Object.keys(spellings) as Precision[];
 
-const bySpelling = new Map(precisions.flatMap(name => [name, ...spellings[name]].map(spelling => [spelling, name] as const)));
+const bySpelling = new Map(
+	precisions.flatMap(name => [name, ...spellings[name]].map(spelling => [spelling, name] as const)),
+);
 
 export const parsePrecision = (text: string): Precision | undefined => bySpelling.get(text.toLowerCase());
 
 /** Two-letter spellings are for typing: in C++ names they mean other things, as in `.dp.cpp`. */
 const namedIn = (text: string): Precision[] =>
-	unique(text.split(/[^A-Za-z\d]+/).flatMap(word => (/^[hsd]p$|^single$/i.test(word) ? [] : (parsePrecision(word) ?? []))));
+	unique(
+		text.split(/[^A-Za-z\d]+/).flatMap(word => (/^[hsd]p$|^single$/i.test(word) ? [] : (parsePrecision(word) ?? []))),
+	);
 
 const bySite = new WeakMap<Source, Map<string, Precision[]>>();
 
@@ -31,7 +35,11 @@ const bySite = new WeakMap<Source, Map<string, Precision[]>>();
  * first type, because it also names its accumulator. Empty for an instance that every selection keeps.
  */
 export function precisionsOf(source: Source, instance: Instance): Precision[] {
-	const named = cached(cached(bySite, source, () => new Map()), instance.site, () =>
-		[path.basename(source.path), instance.list, instance.context].map(namedIn).find(found => found.length > 0) ?? []);
+	const named = cached(
+		cached(bySite, source, () => new Map()),
+		instance.site,
+		() =>
+			[path.basename(source.path), instance.list, instance.context].map(namedIn).find(found => found.length > 0) ?? [],
+	);
 	return named.length > 0 ? named : namedIn(instance.text.slice(instance.text.search(/[<(]/) + 1)).slice(0, 1);
 }

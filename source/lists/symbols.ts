@@ -21,5 +21,7 @@ export function parseInstanceSymbol(name: string): InstanceSymbol | undefined {
 	if (!match || !name.endsWith('&)')) return undefined;
 	// The parameter repeats the last template argument, so the tail is equal for both roles.
 	const key = `${match[1]} ${name.slice(match[0].length)}`;
-	return match[2] === undefined ? {role: 'add', key} : {role: 'step', key, tag: Number(match[2]), later: Number(match[3])};
+	return match[2] === undefined
+		? {role: 'add', key}
+		: {role: 'step', key, tag: Number(match[2]), later: Number(match[3])};
 }

@@ -15,5 +15,8 @@ export function describeBasis({jobs, cpuSeconds}: Forecast): string {
 	const shares = (['measured', 'learned', 'guessed'] as const)
 		.map(basis => ({basis, share: sum(jobs, job => (job.basis === basis ? job.cpuSeconds : 0)) / cpuSeconds}))
 		.filter(({share}) => share >= 0.005);
-	return shares.map(({basis, share}) => (shares.length === 1 ? basis : `${formatPercent(share)} ${basis}`)).join(', ') || 'nothing to build';
+	return (
+		shares.map(({basis, share}) => (shares.length === 1 ? basis : `${formatPercent(share)} ${basis}`)).join(', ') ||
+		'nothing to build'
+	);
 }

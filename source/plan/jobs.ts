@@ -21,8 +21,20 @@ export function loadOf(family: Family, items: Item[]): Load {
 
 export function shardJob(family: Family, items: Item[]): Job {
 	const {seconds, bytes} = loadOf(family, items);
-	const rests = (basis: Basis): boolean => family.setup.basis === basis || items.some(item => item.group.basis === basis);
+	const rests = (basis: Basis): boolean =>
+		family.setup.basis === basis || items.some(item => item.group.basis === basis);
 	const basis = rests('guessed') ? 'guessed' : rests('learned') ? 'learned' : 'measured';
 	const {target, cores, setup} = family;
-	return {kind: 'shard', name: items[0]?.list ?? 'empty shard', target, seconds, bytes, cpuSeconds: seconds * cores, setupSeconds: setup.seconds, basis, items, family};
+	return {
+		kind: 'shard',
+		name: items[0]?.list ?? 'empty shard',
+		target,
+		seconds,
+		bytes,
+		cpuSeconds: seconds * cores,
+		setupSeconds: setup.seconds,
+		basis,
+		items,
+		family,
+	};
 }

@@ -20,8 +20,10 @@ function scattered(index: number): number {
 
 /** Dearest first. Neighbouring rows tend to cost alike, so rows whose costs are only guessed are scattered. */
 export function partsOf(items: Item[]): Part[] {
-	return Array.from(groupBy(items, item => item.group).values(), (members, index) => ({...partOf(members), tie: scattered(index)}))
-		.sort((a, b) => b.seconds - a.seconds || a.tie - b.tie);
+	return Array.from(groupBy(items, item => item.group).values(), (members, index) => ({
+		...partOf(members),
+		tie: scattered(index),
+	})).sort((a, b) => b.seconds - a.seconds || a.tie - b.tie);
 }
 
 /** Exactly `count` shards, or one per instance where there are fewer. Groups are split only to reach an even load. */
@@ -31,9 +33,16 @@ export function packInto(items: Item[], count: number): Item[][] {
 	const fairShare = sum(parts, part => part.seconds) / shardCount;
 	const ways = parts.map(part => Math.min(part.items.length, Math.max(1, Math.floor(part.seconds / fairShare))));
 	for (let total = sum(ways, way => way); total < shardCount; total++) {
-		ways[minBy(range(parts.length).filter(index => ways[index]! < parts[index]!.items.length), index => -parts[index]!.seconds / ways[index]!)!]!++;
+		ways[
+			minBy(
+				range(parts.length).filter(index => ways[index]! < parts[index]!.items.length),
+				index => -parts[index]!.seconds / ways[index]!,
+			)!
+		]!++;
 	}
-	const pieces = parts.flatMap((part, index) => range(ways[index]!).map(way => partOf(part.items.filter((_, position) => position % ways[index]! === way))));
+	const pieces = parts.flatMap((part, index) =>
+		range(ways[index]!).map(way => partOf(part.items.filter((_, position) => position % ways[index]! === way))),
+	);
 	const shards = range(shardCount).map(() => ({seconds: 0, items: [] as Item[]}));
 	for (const piece of pieces.sort((a, b) => b.seconds - a.seconds)) {
 		const lightest = minBy(shards, shard => shard.seconds)!;

@@ -34,12 +34,21 @@ export function makePlan(request: PlanRequest): Plan {
 	const {workload, choices, limits, draftFrom} = request;
 	const bound = draftFrom?.bound ?? lowerBound(workload, limits);
 	const pinned = new Map([...(request.pinned ?? []), ...(draftFrom ? unaffected(draftFrom, request) : [])]);
-	const open = workload.families.filter(family => !pinned.has(family) && (family.items.length > 0 || family.hasDropped));
+	const open = workload.families.filter(
+		family => !pinned.has(family) && (family.items.length > 0 || family.hasDropped),
+	);
 	const assignments = assign(open, choices);
-	for (const [family, frozen] of pinned) if (frozen) assignments.set(family, {counted: [], frozen, free: [], mayStayWhole: false});
+	for (const [family, frozen] of pinned)
+		if (frozen) assignments.set(family, {counted: [], frozen, free: [], mayStayWhole: false});
 
 	const jobs = draftFrom ? Math.min(limits.jobs, draftFrom.safeJobs) : affordableJobs(workload, limits);
-	const problem: Problem = {workload, assignments, jobs, shardBytes: Math.min(largestShardBytes, usableMemory(limits) / jobs), evenShare: bound.workSeconds / jobs};
+	const problem: Problem = {
+		workload,
+		assignments,
+		jobs,
+		shardBytes: Math.min(largestShardBytes, usableMemory(limits) / jobs),
+		evenShare: bound.workSeconds / jobs,
+	};
 	const judge = (layout: Layout): Plan => ({...forecast(workload, layout, limits), layout, bound, choices});
 	const merit = (plan: Plan): number => score(plan.wallSeconds, plan.cpuSeconds / limits.jobs);
 	if (draftFrom) return judge(layoutOf(problem, pour(problem, draftFrom.wallSeconds, true)));
@@ -47,7 +56,10 @@ export function makePlan(request: PlanRequest): Plan {
 	const freeItems = sum(assignments.values(), assignment => assignment.free.length);
 	const attempts = freeItems === 0 ? 1 : Math.max(2, Math.floor(pouringBudget / freeItems));
 	const trials = deadlineFactors.flatMap(factor => [true, false].map(splitsGroups => ({factor, splitsGroups})));
-	const schedule = attempts >= trials.length ? trials : trials.filter(({splitsGroups}, index) => splitsGroups && index % 4 === 2).slice(0, attempts);
+	const schedule =
+		attempts >= trials.length
+			? trials
+			: trials.filter(({splitsGroups}, index) => splitsGroups && index % 4 === 2).slice(0, attempts);
 	const candidates: Array<{poured: Layout; plan: Plan}> = [];
 	for (const {factor, splitsGroups} of schedule) {
 		const poured = pour(problem, bound.seconds * factor, splitsGroups);
@@ -60,7 +72,12 @@ export function makePlan(request: PlanRequest): Plan {
 
 	const required = [...plan.layout].filter(([family]) => !assignments.get(family)!.mayStayWhole);
 	const untouched = judge(new Map(required));
-	const fitsMemory = largest(untouched.jobs, job => job.bytes) <= Math.max(usableMemory(limits), largest(plan.jobs, job => job.bytes));
+	const fitsMemory =
+		largest(untouched.jobs, job => job.bytes) <=
+		Math.max(
+			usableMemory(limits),
+			largest(plan.jobs, job => job.bytes),
+		);
 	return fitsMemory && untouched.wallSeconds * (1 - worthwhileGain) <= plan.wallSeconds ? untouched : plan;
 }
 
@@ -68,11 +85,21 @@ function unaffected(draft: Plan, {workload, choices}: PlanRequest): Array<[Famil
 	if (choices.shards !== draft.choices.shards || choices.strategy !== draft.choices.strategy) return [];
 	const changed = workload.lists.filter(({name}) => choices.listShards?.[name] !== draft.choices.listShards?.[name]);
 	const sources = new Set(changed.flatMap(list => list.sources));
-	return workload.families.filter(family => !family.sources.some(source => sources.has(source))).map(family => [family, draft.layout.get(family)]);
+	return workload.families
+		.filter(family => !family.sources.some(source => sources.has(source)))
+		.map(family => [family, draft.layout.get(family)]);
 }
 
-function assign(families: Family[], {strategy = 'balanced', shards: total, listShards = {}}: Choices): Map<Family, Assignment> {
-	const frozen = (shards: Item[][]): Assignment => ({counted: [], frozen: shards.filter(items => items.length > 0), free: [], mayStayWhole: false});
+function assign(
+	families: Family[],
+	{strategy = 'balanced', shards: total, listShards = {}}: Choices,
+): Map<Family, Assignment> {
+	const frozen = (shards: Item[][]): Assignment => ({
+		counted: [],
+		frozen: shards.filter(items => items.length > 0),
+		free: [],
+		mayStayWhole: false,
+	});
 	if (strategy === 'none') {
 		// Only a swap can drop instances, so such a family gets one shard for each file that it had.
 		const kept = (family: Family): Item[][] => {
@@ -81,22 +108,37 @@ function assign(families: Family[], {strategy = 'balanced', shards: total, listS
 		};
 		return new Map(families.filter(family => family.hasDropped).map(family => [family, frozen(kept(family))]));
 	}
-	if (strategy === 'modulo') return new Map(families.map(family => [family, frozen(moduloShards(family, total ?? defaultModuloShards, listShards))]));
+	if (strategy === 'modulo')
+		return new Map(
+			families.map(family => [family, frozen(moduloShards(family, total ?? defaultModuloShards, listShards))]),
+		);
 
 	const assignments = new Map<Family, Assignment>();
 	const batches = new Map<string | undefined, Batch[]>();
 	for (const family of families) {
 		const isCounted = (item: Item): boolean => Object.hasOwn(listShards, item.list);
-		const byList = family.items.some(isCounted) ? groupBy(family.items, item => (isCounted(item) ? item.list : undefined)) : new Map([[undefined, family.items]]);
+		const byList = family.items.some(isCounted)
+			? groupBy(family.items, item => (isCounted(item) ? item.list : undefined))
+			: new Map([[undefined, family.items]]);
 		const free = total === undefined ? (byList.get(undefined) ?? []) : [];
-		assignments.set(family, {counted: [], frozen: [], free, mayStayWhole: !family.hasDropped && byList.size === 1 && byList.has(undefined)});
+		assignments.set(family, {
+			counted: [],
+			frozen: [],
+			free,
+			mayStayWhole: !family.hasDropped && byList.size === 1 && byList.has(undefined),
+		});
 		for (const [list, items] of byList) {
-			if (items.length > 0 && (list !== undefined || total !== undefined)) cached(batches, list, () => []).push({family, items, count: 0, seconds: loadOf(family, items).seconds});
+			if (items.length > 0 && (list !== undefined || total !== undefined))
+				cached(batches, list, () => []).push({family, items, count: 0, seconds: loadOf(family, items).seconds});
 		}
 	}
 	const fixedTotal = sum(batches.keys(), list => (list === undefined ? 0 : listShards[list]!));
 	for (const [list, members] of batches) {
-		shareOut(members, list === undefined ? total! - fixedTotal : listShards[list]!, family => !assignments.get(family)!.mayStayWhole);
+		shareOut(
+			members,
+			list === undefined ? total! - fixedTotal : listShards[list]!,
+			family => !assignments.get(family)!.mayStayWhole,
+		);
 		for (const {family, items, count} of members) {
 			const assignment = assignments.get(family)!;
 			if (count === 0) assignments.delete(family);
@@ -111,8 +153,15 @@ type Batch = {family: Family; items: Item[]; count: number; seconds: number};
 /** Gives each next shard to the batch whose shards are longest. A batch that gets none stays whole. */
 function shareOut(batches: Batch[], total: number, needsOne: (family: Family) => boolean): void {
 	for (const batch of batches) batch.count = Number(needsOne(batch.family));
-	for (const batch of descending(batches, ({seconds}) => seconds).filter(({count}) => count === 0).slice(0, Math.max(0, total - sum(batches, ({count}) => count)))) batch.count = 1;
-	const spare = Math.min(total, sum(batches, ({items}) => items.length)) - sum(batches, ({count}) => count);
+	for (const batch of descending(batches, ({seconds}) => seconds)
+		.filter(({count}) => count === 0)
+		.slice(0, Math.max(0, total - sum(batches, ({count}) => count))))
+		batch.count = 1;
+	const spare =
+		Math.min(
+			total,
+			sum(batches, ({items}) => items.length),
+		) - sum(batches, ({count}) => count);
 	for (const _ of range(Math.max(0, spare))) {
 		minBy(batches, ({items, count, seconds}) => (count < items.length ? -seconds / count : Infinity))!.count++;
 	}
@@ -123,8 +172,13 @@ function moduloShards(family: Family, count: number, listShards: Record<string, 
 	const ownCount = (item: Item): string | undefined => (Object.hasOwn(listShards, item.list) ? item.list : undefined);
 	return [...groupBy(family.items, item => item.source).values()].flatMap(items =>
 		[...groupBy(items, ownCount)].flatMap(([list, members]) =>
-			splitByModulo(members.map(item => item.instance), Math.min(list === undefined ? count : listShards[list]!, largest(members, item => item.instance.index + 1)))
-				.map(instances => instances.map(({id}) => byId.get(id)!)),
+			splitByModulo(
+				members.map(item => item.instance),
+				Math.min(
+					list === undefined ? count : listShards[list]!,
+					largest(members, item => item.instance.index + 1),
+				),
+			).map(instances => instances.map(({id}) => byId.get(id)!)),
 		),
 	);
 }

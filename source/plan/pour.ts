@@ -58,8 +58,13 @@ export function pour(problem: Problem, deadline: number, splitsGroups: boolean):
 		const open: Family[] = [];
 		for (const family of target.families) {
 			const assignment = assignments.get(family);
-			const fitsWhole = largest(family.whole, job => job.seconds) <= deadline - slots.earliest && largest(family.whole, job => job.bytes) <= shardBytes;
-			if (!assignment || (assignment.mayStayWhole && (family.items.length <= 1 || (fitsWhole && !mergingPays(family))))) {
+			const fitsWhole =
+				largest(family.whole, job => job.seconds) <= deadline - slots.earliest &&
+				largest(family.whole, job => job.bytes) <= shardBytes;
+			if (
+				!assignment ||
+				(assignment.mayStayWhole && (family.items.length <= 1 || (fitsWhole && !mergingPays(family))))
+			) {
 				fixed.push(...family.whole.map(job => job.seconds));
 			} else {
 				fixed.push(...[...assignment.frozen, ...assignment.counted.flat()].map(items => loadOf(family, items).seconds));
@@ -76,7 +81,10 @@ export function pour(problem: Problem, deadline: number, splitsGroups: boolean):
 				// Once the deadline is lost, tiny shards would only add set-ups.
 				const left = deadline - slots.earliest;
 				const smallest = family.setup.seconds + parts[0]!.items[0]!.group.seconds + parts[0]!.items[0]!.seconds;
-				const seconds = Math.min(longestShard(family, problem), left >= smallest ? left : Math.max(deadline / 8, 2 * smallest));
+				const seconds = Math.min(
+					longestShard(family, problem),
+					left >= smallest ? left : Math.max(deadline / 8, 2 * smallest),
+				);
 				const items = fillShard(family, parts, {seconds, bytes: shardBytes}, splitsGroups);
 				slots.run(loadOf(family, items).seconds);
 				shards.push(items);
@@ -89,7 +97,13 @@ export function pour(problem: Problem, deadline: number, splitsGroups: boolean):
 }
 
 const mergingPays = (family: Family): boolean =>
-	merged(family) + sum(family.standIns, job => job.seconds) < (1 - worthwhileSaving) * sum(family.whole, job => job.seconds);
+	merged(family) + sum(family.standIns, job => job.seconds) <
+	(1 - worthwhileSaving) * sum(family.whole, job => job.seconds);
 
 export const layoutOf = ({assignments}: Problem, poured: Layout): Layout =>
-	new Map(Array.from(poured, ([family, shards]) => [family, [...assignments.get(family)!.frozen, ...assignments.get(family)!.counted.flat(), ...shards]]));
+	new Map(
+		Array.from(poured, ([family, shards]) => [
+			family,
+			[...assignments.get(family)!.frozen, ...assignments.get(family)!.counted.flat(), ...shards],
+		]),
+	);

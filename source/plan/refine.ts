@@ -32,16 +32,32 @@ export function refine(problem: Problem, poured: Layout): Layout | undefined {
 	const shardOf = (family: Family, items: Item[]): Shard => ({...loadOf(family, items), items});
 	const targets = workload.targets.map(target => ({
 		trailing: trailingJobs(workload, target, family => poured.has(family)).map(job => job.seconds),
-		markets: target.families.filter(family => poured.has(family)).flatMap((family): Market[] => {
-			const {frozen, counted} = assignments.get(family)!;
-			const market = (shards: Item[][], isCountFixed: boolean, isFrozen = false): Market => ({family, shards: shards.map(items => shardOf(family, items)), isCountFixed, isFrozen});
-			return [market(frozen, true, true), ...counted.map(shards => market(shards, true)), market(poured.get(family)!, false)];
-		}),
+		markets: target.families
+			.filter(family => poured.has(family))
+			.flatMap((family): Market[] => {
+				const {frozen, counted} = assignments.get(family)!;
+				const market = (shards: Item[][], isCountFixed: boolean, isFrozen = false): Market => ({
+					family,
+					shards: shards.map(items => shardOf(family, items)),
+					isCountFixed,
+					isFrozen,
+				});
+				return [
+					market(frozen, true, true),
+					...counted.map(shards => market(shards, true)),
+					market(poured.get(family)!, false),
+				];
+			}),
 	}));
 	const markets = targets.flatMap(target => target.markets);
-	const open = markets.filter(({shards, isFrozen, isCountFixed}) => !isFrozen && shards.length > (isCountFixed ? 1 : 0));
+	const open = markets.filter(
+		({shards, isFrozen, isCountFixed}) => !isFrozen && shards.length > (isCountFixed ? 1 : 0),
+	);
 	const shards = markets.flatMap(market => market.shards);
-	const stepCost = sum(targets, target => target.trailing.length) + 2 * shards.length + (4 * sum(shards, shard => shard.items.length)) / shards.length;
+	const stepCost =
+		sum(targets, target => target.trailing.length) +
+		2 * shards.length +
+		(4 * sum(shards, shard => shard.items.length)) / shards.length;
 	const steps = Math.min(mostSteps, Math.floor(workBudget / stepCost));
 	if (open.length === 0 || steps < fewestUsefulSteps) return undefined;
 
@@ -71,9 +87,12 @@ export function refine(problem: Problem, poured: Layout): Layout | undefined {
 		const changed = [
 			[...from.items.filter(item => !given.has(item)), ...taken],
 			[...(to?.items ?? []).filter(item => !taken.has(item)), ...given],
-		].filter(items => items.length > 0).map(items => shardOf(family, items));
+		]
+			.filter(items => items.length > 0)
+			.map(items => shardOf(family, items));
 		const isTooLarge = (shard: Shard): boolean =>
-			shard.bytes > Math.max(shardBytes, from.bytes, to?.bytes ?? 0) || shard.seconds > Math.max(longestShard(family, problem), from.seconds, to?.seconds ?? 0);
+			shard.bytes > Math.max(shardBytes, from.bytes, to?.bytes ?? 0) ||
+			shard.seconds > Math.max(longestShard(family, problem), from.seconds, to?.seconds ?? 0);
 		if ((isCountFixed && changed.length < 2) || changed.some(isTooLarge)) return undefined;
 		return [...current.filter(shard => shard !== from && shard !== to), ...changed];
 	};
@@ -94,6 +113,7 @@ export function refine(problem: Problem, poured: Layout): Layout | undefined {
 	}
 
 	const layout: Layout = new Map(Array.from(poured.keys(), family => [family, []]));
-	for (const [index, {family}] of markets.entries()) layout.get(family)!.push(...best.shards[index]!.map(shard => shard.items));
+	for (const [index, {family}] of markets.entries())
+		layout.get(family)!.push(...best.shards[index]!.map(shard => shard.items));
 	return layout;
 }

@@ -25,7 +25,9 @@ export function trailingJobs(workload: Workload, target: Target, isSwapped: (fam
 /** Ninja starts ready compiles in the order of the build file. The hook puts a target's shards first, longest first. */
 export function forecast(workload: Workload, layout: Layout, limits: Limits): Forecast {
 	const jobs = workload.targets.flatMap(target => {
-		const shards = target.families.flatMap(family => (layout.get(family) ?? []).map(items => cached(shardJobs, items, () => shardJob(family, items))));
+		const shards = target.families.flatMap(family =>
+			(layout.get(family) ?? []).map(items => cached(shardJobs, items, () => shardJob(family, items))),
+		);
 		return [...descending(shards, job => job.seconds), ...trailingJobs(workload, target, family => layout.has(family))];
 	});
 	const peaks = descendingPeaks(jobs.map(job => job.bytes));
@@ -58,7 +60,9 @@ function countFitting(peaks: Float64Array, budget: number): number {
 export function affordableJobs(workload: Workload, limits: Limits): number {
 	const peaks = [
 		...workload.targets.flatMap(target => target.others.map(job => job.bytes)),
-		...workload.families.flatMap(family => family.items.map(item => family.setup.bytes + item.group.bytes + item.bytes)),
+		...workload.families.flatMap(family =>
+			family.items.map(item => family.setup.bytes + item.group.bytes + item.bytes),
+		),
 	];
 	return Math.min(limits.jobs, countFitting(descendingPeaks(peaks), usableMemory(limits)));
 }
@@ -72,12 +76,29 @@ export function lowerBound(workload: Workload, limits: Limits): Bound {
 	});
 	const longest = minBy([...others, ...dearest], job => -job.seconds);
 	const leastCpu = (family: Family): number => {
-		const merged = (family.items.length > 0 ? loadOf(family, family.items).seconds * family.cores : 0) + sum(family.standIns, job => job.cpuSeconds);
-		return family.hasDropped ? merged : Math.min(merged, sum(family.whole, job => job.cpuSeconds));
+		const merged =
+			(family.items.length > 0 ? loadOf(family, family.items).seconds * family.cores : 0) +
+			sum(family.standIns, job => job.cpuSeconds);
+		return family.hasDropped
+			? merged
+			: Math.min(
+					merged,
+					sum(family.whole, job => job.cpuSeconds),
+				);
 	};
 	const work = sum(others, job => job.cpuSeconds) + sum(workload.families, leastCpu);
 	const jobs = affordableJobs(workload, limits);
-	const spread = work / Math.min(limits.jobs, jobs * Math.max(1, largest(unique(workload.families), family => family.cores)));
-	if (longest && longest.seconds > spread) return {seconds: longest.seconds, workSeconds: work, cause: 'instance', longest};
+	const spread =
+		work /
+		Math.min(
+			limits.jobs,
+			jobs *
+				Math.max(
+					1,
+					largest(unique(workload.families), family => family.cores),
+				),
+		);
+	if (longest && longest.seconds > spread)
+		return {seconds: longest.seconds, workSeconds: work, cause: 'instance', longest};
 	return {seconds: spread, workSeconds: work, cause: jobs < limits.jobs ? 'memory' : 'work', longest};
 }

@@ -66,4 +66,9 @@ export type Forecast = {
 	safeJobs: number;
 };
 
-export type Bound = {seconds: number; workSeconds: number; cause: 'work' | 'memory' | 'instance'; longest: Job | undefined};
+export type Bound = {
+	seconds: number;
+	workSeconds: number;
+	cause: 'work' | 'memory' | 'instance';
+	longest: Job | undefined;
+};

@@ -36,7 +36,8 @@ export function analyse(record: BuildRecord): Analysis {
 	}
 
 	const passes = new Map<string, {seconds: number}>();
-	for (const [name, pass] of jobs.flatMap(job => Object.entries(job.passes ?? {}))) cached(passes, name, () => ({seconds: 0})).seconds += pass.seconds;
+	for (const [name, pass] of jobs.flatMap(job => Object.entries(job.passes ?? {})))
+		cached(passes, name, () => ({seconds: 0})).seconds += pass.seconds;
 	const shards = jobs.filter(job => job.kind === 'shard');
 	const span = largest(jobs, endOf) - (jobs[0]?.start ?? 0);
 	return {
@@ -46,13 +47,24 @@ export function analyse(record: BuildRecord): Analysis {
 		startupSeconds: Math.max(0, record.wallSeconds - span),
 		weighted: weightedTimes(jobs),
 		passes: descending(passes, ([, pass]) => pass.seconds).map(([name, {seconds}]) => [name, seconds]),
-		timeError: median(shards.flatMap(job => (job.predictedSeconds ? Math.abs(job.predictedSeconds / job.seconds - 1) : []))),
-		memoryError: median(shards.flatMap(job => (job.predictedBytes && job.peakBytes ? Math.abs(job.predictedBytes / job.peakBytes - 1) : []))),
+		timeError: median(
+			shards.flatMap(job => (job.predictedSeconds ? Math.abs(job.predictedSeconds / job.seconds - 1) : [])),
+		),
+		memoryError: median(
+			shards.flatMap(job =>
+				job.predictedBytes && job.peakBytes ? Math.abs(job.predictedBytes / job.peakBytes - 1) : [],
+			),
+		),
 	};
 }
 
 function weightedTimes(jobs: JobRecord[]): Map<JobRecord, number> {
-	const events = jobs.flatMap(job => [{job, time: job.start, change: 1}, {job, time: endOf(job), change: -1}]).sort((a, b) => a.time - b.time);
+	const events = jobs
+		.flatMap(job => [
+			{job, time: job.start, change: 1},
+			{job, time: endOf(job), change: -1},
+		])
+		.sort((a, b) => a.time - b.time);
 	const weighted = new Map<JobRecord, number>();
 	let [clock, running, previous] = [0, 0, 0];
 	for (const {job, time, change} of events) {

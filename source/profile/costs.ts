@@ -23,29 +23,47 @@ export type KnownCosts = {
 function readCosts(file: string, fix: string): Partial<KnownCosts> | undefined {
 	const costs = readStored<Partial<KnownCosts>>(file, fix);
 	if (!costs) return undefined;
-	const isCost = (cost: unknown): boolean => Array.isArray(cost) && cost.length === 2 && cost.every(value => Number.isFinite(value) && value >= 0);
+	const isCost = (cost: unknown): boolean =>
+		Array.isArray(cost) && cost.length === 2 && cost.every(value => Number.isFinite(value) && value >= 0);
 	const {families, files} = costs.table ?? {};
 	const isSound =
-		families && files && Object.values(files).every(isCost) &&
-		Object.values(families).every(family => isCost(family?.setup) && family.sites && family.groups && Object.values(family.groups).every(row => isCost(row?.group) && isCost(row.instance)));
+		families &&
+		files &&
+		Object.values(files).every(isCost) &&
+		Object.values(families).every(
+			family =>
+				isCost(family?.setup) &&
+				family.sites &&
+				family.groups &&
+				Object.values(family.groups).every(row => isCost(row?.group) && isCost(row.instance)),
+		);
 	if (!isSound) throw new UserError(`${file} is damaged.`, fix);
 	return costs;
 }
 
 /** Best first: this build directory's own profiles, the team's file, then ninja's log. */
 export function loadCosts(project: Project): KnownCosts {
-	const own = project.build && readCosts(statePaths(project.buildPath).costs, 'Delete it; the next build learns the costs again.');
+	const own =
+		project.build &&
+		readCosts(statePaths(project.buildPath).costs, 'Delete it; the next build learns the costs again.');
 	const teamFile = project.settings.config.costs;
-	const team = teamFile ? readCosts(path.resolve(project.root, teamFile), `Export it again: shard-tui costs --export ${teamFile}`) : undefined;
+	const team = teamFile
+		? readCosts(path.resolve(project.root, teamFile), `Export it again: shard-tui costs --export ${teamFile}`)
+		: undefined;
 	const table = emptyCostTable();
 	for (const layer of [team?.table, own?.table]) {
 		Object.assign(table.families, layer?.families);
 		Object.assign(table.files, layer?.files);
 	}
-	return importNinjaLog(project, {table, observations: own?.observations ?? {}, startupSeconds: own?.startupSeconds ?? 0});
+	return importNinjaLog(project, {
+		table,
+		observations: own?.observations ?? {},
+		startupSeconds: own?.startupSeconds ?? 0,
+	});
 }
 
-export const saveCosts = (project: Project, costs: KnownCosts): boolean => writeStored(statePaths(project.buildPath).costs, costs);
+export const saveCosts = (project: Project, costs: KnownCosts): boolean =>
+	writeStored(statePaths(project.buildPath).costs, costs);
 
 export const exportCosts = (file: string, {table}: KnownCosts): boolean => writeStored(file, {table});
 
@@ -71,7 +89,10 @@ export function withObservations(project: Project, costs: KnownCosts, added: Map
 /** A launcher's cache hits look like fast compiles, so a log made through one teaches nothing. */
 function importNinjaLog(project: Project, costs: KnownCosts): KnownCosts {
 	const {build, root} = project;
-	const usesLauncher = [...(build?.cache ?? [])].some(([name, value]) => value !== '' && (name.endsWith('_LAUNCHER') || /\/(?:s?ccache|distcc|icecc)(?:$|\/)/.test(value)));
+	const usesLauncher = [...(build?.cache ?? [])].some(
+		([name, value]) =>
+			value !== '' && (name.endsWith('_LAUNCHER') || /\/(?:s?ccache|distcc|icecc)(?:$|\/)/.test(value)),
+	);
 	if (!build || usesLauncher) return costs;
 	const logged = latestByOutput(readNinjaLog(build.path)?.entries ?? []);
 	if (logged.size === 0) return costs;
@@ -86,14 +107,19 @@ function importNinjaLog(project: Project, costs: KnownCosts): KnownCosts {
 		const key = familyKey(source, toolchainOf(source.commands[0]?.flags, source.path));
 		for (const {instances, command} of costs.table.families[key] ? [] : piecesWithCommands(source)) {
 			const seconds = command && secondsFor(command);
-			if (seconds) cached(added, key, () => []).push({ids: unique(instances.filter(({isActive}) => isActive).map(({id}) => id)), seconds});
+			if (seconds)
+				cached(added, key, () => []).push({
+					ids: unique(instances.filter(({isActive}) => isActive).map(({id}) => id)),
+					seconds,
+				});
 		}
 	}
 	const files: Record<string, Cost> = {};
 	const owned = new Set(project.sources.flatMap(source => source.commands));
 	for (const command of project.originalCommands.filter(candidate => !owned.has(candidate))) {
 		const seconds = secondsFor(command);
-		if (seconds) files[fileKey(displayPath(root, command.file), toolchainOf(command.flags, command.file))] = [seconds, 0];
+		if (seconds)
+			files[fileKey(displayPath(root, command.file), toolchainOf(command.flags, command.file))] = [seconds, 0];
 	}
 	return withObservations(project, {...costs, table: {...costs.table, files: {...files, ...costs.table.files}}}, added);
 }

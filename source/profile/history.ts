@@ -48,7 +48,10 @@ const buildsKept = 50;
 export function buildIds(buildPath: string): number[] {
 	const {history} = statePaths(buildPath);
 	const names = statOf(history)?.isDirectory() ? fs.readdirSync(history) : [];
-	return names.filter(name => /^\d+\.json$/.test(name)).map(name => Number.parseInt(name)).sort((a, b) => a - b);
+	return names
+		.filter(name => /^\d+\.json$/.test(name))
+		.map(name => Number.parseInt(name))
+		.sort((a, b) => a - b);
 }
 
 const recordFile = (buildPath: string, id: number): string => path.join(statePaths(buildPath).history, `${id}.json`);
@@ -63,8 +66,13 @@ export function saveBuild(buildPath: string, record: Omit<BuildRecord, 'id'>): B
 
 export function readBuild(buildPath: string, id: number): BuildRecord {
 	const record = readStored<BuildRecord>(recordFile(buildPath, id), 'Delete it.');
-	if (!record) throw new UserError(`There is no build ${id}.`, `The builds kept are: ${buildIds(buildPath).join(', ') || 'none'}.`);
-	if (![record.jobs, record.memory, record.failures, record.instances].every(Array.isArray)) throw new UserError(`${recordFile(buildPath, id)} is damaged.`, 'Delete it.');
+	if (!record)
+		throw new UserError(
+			`There is no build ${id}.`,
+			`The builds kept are: ${buildIds(buildPath).join(', ') || 'none'}.`,
+		);
+	if (![record.jobs, record.memory, record.failures, record.instances].every(Array.isArray))
+		throw new UserError(`${recordFile(buildPath, id)} is damaged.`, 'Delete it.');
 	return record;
 }
 
@@ -75,10 +83,16 @@ export function readLastBuild(buildPath: string): BuildRecord {
 	const log = readNinjaLog(buildPath);
 	const entries = log ? lastBuild(log) : [];
 	const profiledUntil = profiled ? Date.parse(profiled.startedAt) / 1000 + profiled.wallSeconds + 1 : 0;
-	const later = entries.filter(({mtimeSeconds, output}) => mtimeSeconds > profiledUntil && !output.includes('shard-tui/regenerate.stamp') && !/shard-tui\/sources\/[^/]*(?<!\.o)$/.test(output));
+	const later = entries.filter(
+		({mtimeSeconds, output}) =>
+			mtimeSeconds > profiledUntil &&
+			!output.includes('shard-tui/regenerate.stamp') &&
+			!/shard-tui\/sources\/[^/]*(?<!\.o)$/.test(output),
+	);
 	if (profiled && later.length === 0) return profiled;
 	const [first] = entries;
-	if (!first) throw new UserError(`${buildPath} has no finished build to report on.`, 'Run shard-tui build, or ninja, first.');
+	if (!first)
+		throw new UserError(`${buildPath} has no finished build to report on.`, 'Run shard-tui build, or ninja, first.');
 	return {
 		id: 0,
 		startedAt: new Date((first.mtimeSeconds - first.end) * 1000).toISOString(),
@@ -86,7 +100,14 @@ export function readLastBuild(buildPath: string): BuildRecord {
 		slots: 0,
 		wallSeconds: entries.reduce((latest, {end}) => Math.max(latest, end), 0),
 		dropped: 0,
-		jobs: entries.map(({output, start, end}) => ({output, name: output.replace(/^.*CMakeFiles\/[^/]+\.dir\//, ''), start, seconds: end - start, peakBytes: null, objectBytes: statOf(path.resolve(buildPath, output))?.size})),
+		jobs: entries.map(({output, start, end}) => ({
+			output,
+			name: output.replace(/^.*CMakeFiles\/[^/]+\.dir\//, ''),
+			start,
+			seconds: end - start,
+			peakBytes: null,
+			objectBytes: statOf(path.resolve(buildPath, output))?.size,
+		})),
 		failures: [],
 		memory: [],
 		instances: [],

@@ -24,7 +24,8 @@ export function learn({project, costs}: Planning, measured: Measured[]): KnownCo
 		const {job, command} = compile;
 		const toolchain = toolchainOf(command.flags, command.file);
 		const host = sampled.passes['host']?.seconds ?? 0;
-		const device = (sum(Object.values(sampled.passes), pass => pass.seconds) - host) / Math.max(1, toolchain.devicePasses);
+		const device =
+			(sum(Object.values(sampled.passes), pass => pass.seconds) - host) / Math.max(1, toolchain.devicePasses);
 		const hostShare = job.family && host > 0 && device > 0 ? Number((host / (host + device)).toFixed(2)) : undefined;
 		// On average a compile runs for half an interval after its last sample.
 		const cpuSeconds = (sampled.cpuSeconds + samplingInterval / 2000) / (traces.length > 0 ? tracingOverhead : 1);
@@ -32,9 +33,17 @@ export function learn({project, costs}: Planning, measured: Measured[]): KnownCo
 		const bytes = Math.round(sampled.peakBytes / concurrency(toolchain).memory);
 		if (job.family) {
 			const observations = cached(added, familyKey(job.family.sources[0]!, toolchain), () => []);
-			observations.push({ids: job.items.map(item => item.instance.id), seconds, bytes, hostShare}, ...tracedRows(job.items, traces, seconds));
+			observations.push(
+				{ids: job.items.map(item => item.instance.id), seconds, bytes, hostShare},
+				...tracedRows(job.items, traces, seconds),
+			);
 		} else {
-			files[fileKey(job.kind === 'spare' ? emptyShardName : job.kind === 'stand-in' ? standInName(job.name) : job.name, toolchain)] = [seconds, bytes];
+			files[
+				fileKey(
+					job.kind === 'spare' ? emptyShardName : job.kind === 'stand-in' ? standInName(job.name) : job.name,
+					toolchain,
+				)
+			] = [seconds, bytes];
 		}
 	}
 	return withObservations(project, {...costs, table: {...costs.table, files}}, added);
@@ -53,5 +62,9 @@ function tracedRows(items: Item[], traces: Trace[], seconds: number): Observatio
 	const perTracedSecond = (seconds * (total + backEnd)) / (frontEnd + backEnd) / total;
 	return [...groupBy(items, item => item.group).values()]
 		.filter(row => !row.some(item => tagOf(item.instance.id) === firstTag) && sum(row, timeOf) > 0)
-		.map(row => ({ids: row.map(item => item.instance.id), seconds: Number((sum(row, timeOf) * perTracedSecond).toPrecision(4)), isPart: true}));
+		.map(row => ({
+			ids: row.map(item => item.instance.id),
+			seconds: Number((sum(row, timeOf) * perTracedSecond).toPrecision(4)),
+			isPart: true,
+		}));
 }

@@ -18,7 +18,12 @@ export type Trace = Omit<TraceTotals, 'unreadable'> & {
 
 type Event = {name?: unknown; ph?: unknown; ts?: unknown; dur?: unknown; args?: {detail?: unknown} | null};
 
-const instantiations = new Set(['InstantiateClass', 'InstantiateFunction', 'Instantiating Template Function', 'Instantiating Template Class']);
+const instantiations = new Set([
+	'InstantiateClass',
+	'InstantiateFunction',
+	'Instantiating Template Function',
+	'Instantiating Template Class',
+]);
 const maximumTemplates = 20_000;
 const maximumOpenEvents = 1_000_000;
 
@@ -53,7 +58,8 @@ export async function readTrace(file: string): Promise<Trace> {
 		const tag = tagInName(args.detail);
 		if (tag !== undefined) trace.tagged.set(tag, Math.max(trace.tagged.get(tag) ?? 0, seconds));
 		const template = readableName(args.detail);
-		if (templates.has(template) || templates.size < maximumTemplates) templates.set(template, (templates.get(template) ?? 0) + Math.max(0, own));
+		if (templates.has(template) || templates.size < maximumTemplates)
+			templates.set(template, (templates.get(template) ?? 0) + Math.max(0, own));
 	};
 	for await (const chunk of fs.createReadStream(file, {highWaterMark: 2 ** 20})) parser.write(chunk as Buffer);
 	if (!parser.isEnded) throw new Error(`${file} ends early`);
@@ -68,7 +74,11 @@ export function totalTraces(traces: Trace[], unreadable: number): TraceTotals {
 	for (const trace of traces) {
 		totals.frontEndSeconds += trace.frontEndSeconds;
 		totals.backEndSeconds += trace.backEndSeconds;
-		for (const [name, seconds] of Object.entries(trace.templates)) templates.set(name, (templates.get(name) ?? 0) + seconds);
+		for (const [name, seconds] of Object.entries(trace.templates))
+			templates.set(name, (templates.get(name) ?? 0) + seconds);
 	}
-	return {...totals, templates: Object.fromEntries(descending(templates, ([, seconds]) => seconds).slice(0, templatesKept))};
+	return {
+		...totals,
+		templates: Object.fromEntries(descending(templates, ([, seconds]) => seconds).slice(0, templatesKept)),
+	};
 }

@@ -35,7 +35,9 @@ export function readCompileCommands(build: BuildDirectory): CompileCommand[] {
 		// CMake writes a dollar sign here as it does for ninja.
 		const text = command.replace(perFileOptions, '').replaceAll('$$', '$');
 		const extension = path.extname(file);
-		const flags = cached(flagsByText, text + extension, () => parseFlags(text, directory, extension, availableParallelism()));
+		const flags = cached(flagsByText, text + extension, () =>
+			parseFlags(text, directory, extension, availableParallelism()),
+		);
 		const absolute = path.resolve(directory, file);
 		const parent = cached(directories, path.dirname(absolute), () => realPath(path.dirname(absolute)));
 		const relative = path.isAbsolute(object) ? path.relative(directory, object) : object;

@@ -15,7 +15,9 @@ const typed = <Input, Output>(schema: z.ZodType<Input>, parse: (value: Input) =>
 const scalar = z.union([z.string(), z.number()], 'Expected a number or text.');
 const listed = z.union([scalar, z.array(scalar)], 'Expected a value or a list of values.');
 const count = typed(scalar, parseCount);
-const globs = typed(z.union([z.string(), z.array(z.string())], 'Expected text or a list of text.'), value => [value].flat());
+const globs = typed(z.union([z.string(), z.array(z.string())], 'Expected text or a list of text.'), value =>
+	[value].flat(),
+);
 const pattern = typed(z.string(), value => new RegExp(value).source);
 const cppNames = typed(listed, value => {
 	const names = parseList(value);
@@ -34,11 +36,18 @@ export const configSchema = z
 		detect: globs.describe('A preset applies by itself to a checkout that has one of these files.'),
 		registrars: cppNames.describe('Functions that append each element of a list, in order.'),
 		listTypes: cppNames.describe('Templates that hold a list of types.'),
-		generic: z.strictObject({comment: pattern, widths: pattern, ignoredWidths: pattern}).partial().describe('Regular expressions that find the row that supports every problem.'),
+		generic: z
+			.strictObject({comment: pattern, widths: pattern, ignoredWidths: pattern})
+			.partial()
+			.describe('Regular expressions that find the row that supports every problem.'),
 		switches: z
 			.strictObject({
-				arch: z.array(cacheVariable).describe('The first of these cache variables that is set takes the architectures.'),
-				precisionList: z.strictObject({variable: cacheVariable, names: z.record(z.string(), z.string())}).describe('A cache variable that lists precisions, and its name for each.'),
+				arch: z
+					.array(cacheVariable)
+					.describe('The first of these cache variables that is set takes the architectures.'),
+				precisionList: z
+					.strictObject({variable: cacheVariable, names: z.record(z.string(), z.string())})
+					.describe('A cache variable that lists precisions, and its name for each.'),
 				precisionFlags: z.record(z.string(), cacheVariable).describe('An ON/OFF cache variable for each precision.'),
 			})
 			.partial(),
@@ -54,7 +63,9 @@ export const configSchema = z
 		listShards: z.record(z.string(), count).describe('A fixed count for each list named.'),
 		arch: typed(listed, parseArchitectures),
 		precision: typed(listed, parsePrecisions),
-		genericOnly: typed(z.union([z.boolean(), z.string(), z.array(z.string())]), value => (value === true ? ['*'] : value === false ? [] : parseList(value))).describe('True, or the lists, targets or precisions to reduce to one instance per call.'),
+		genericOnly: typed(z.union([z.boolean(), z.string(), z.array(z.string())]), value =>
+			value === true ? ['*'] : value === false ? [] : parseList(value),
+		).describe('True, or the lists, targets or precisions to reduce to one instance per call.'),
 		costs: z.string().describe('A costs file that the team commits, relative to the source directory.'),
 	})
 	.partial();

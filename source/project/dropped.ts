@@ -14,14 +14,20 @@ export type Dropped = {
 const genericChoices = new WeakMap<BuiltSource, GenericChoice[]>();
 
 /** The instances that the user's choices turn off. Only a dispatcher can drop one and still define its function. */
-export function findDropped(sources: BuiltSource[], {precision = [], genericOnly = []}: Choices, rule: GenericRule): Dropped {
+export function findDropped(
+	sources: BuiltSource[],
+	{precision = [], genericOnly = []}: Choices,
+	rule: GenericRule,
+): Dropped {
 	const dropped: Dropped = {ids: new Set(), withoutGeneric: []};
 	if (precision.length === 0 && genericOnly.length === 0) return dropped;
 	const isChosen = genericOnly.length > 0 ? picomatch(genericOnly) : () => false;
 
 	for (const source of sources.filter(({format}) => format.dispatches)) {
 		const isReduced = (instance: Instance): boolean =>
-			[instance.list, source.commands[0]?.target ?? instance.list, ...precisionsOf(source, instance)].some(name => isChosen(name));
+			[instance.list, source.commands[0]?.target ?? instance.list, ...precisionsOf(source, instance)].some(name =>
+				isChosen(name),
+			);
 		for (const instance of precision.length > 0 ? source.instances : []) {
 			const named = precisionsOf(source, instance);
 			if (named.length > 0 && !named.some(name => precision.includes(name))) dropped.ids.add(instance.id);

@@ -47,7 +47,10 @@ export function loadProject(options: ProjectOptions): Project {
 	const isSelected = selector(root, only);
 	const files = tree.files.filter(isSelected);
 	if (only.length > 0 && files.length === 0) {
-		throw new UserError(`No file in ${root} matches --only ${only.join(' ')}.`, "Globs are relative to the source directory; --only '**' selects everything.");
+		throw new UserError(
+			`No file in ${root} matches --only ${only.join(' ')}.`,
+			"Globs are relative to the source directory; --only '**' selects everything.",
+		);
 	}
 	const found = readSources(files, tree, settings.conventions, build && allCommands);
 	for (const source of found.sources.filter(({path: file}) => stored?.unreachable.includes(displayPath(root, file)))) {
@@ -64,7 +67,9 @@ export function loadProject(options: ProjectOptions): Project {
 export function selectedOutputs({currentCommands, originalCommands, buildPath}: Project): string[] {
 	const originals = new Set(originalCommands.map(({output}) => output));
 	const generated = statePaths(buildPath).sources;
-	return currentCommands.filter(({file, output}) => originals.has(output) || isInside(generated, file)).map(({output}) => output);
+	return currentCommands
+		.filter(({file, output}) => originals.has(output) || isInside(generated, file))
+		.map(({output}) => output);
 }
 
 /** Whether a selection narrows the build to its own objects. */
@@ -73,8 +78,13 @@ export const isNarrowed = ({only = []}: Choices): boolean => only.length > 0 && 
 /** A glob without a slash matches a name at any depth, and a directory stands for all below it. */
 function selector(root: string, only: string[]): (file: string) => boolean {
 	if (!isNarrowed({only})) return () => true;
-	const patterns = only.map(glob => displayPath(root, glob).replace(/^\.\/|\/$/g, '')).flatMap(glob => [glob, `${glob}/**`]);
+	const patterns = only
+		.map(glob => displayPath(root, glob).replace(/^\.\/|\/$/g, ''))
+		.flatMap(glob => [glob, `${glob}/**`]);
 	const byPath = picomatch(patterns, {dot: true});
-	const byName = picomatch(patterns.filter(glob => !glob.includes('/')), {dot: true});
+	const byName = picomatch(
+		patterns.filter(glob => !glob.includes('/')),
+		{dot: true},
+	);
 	return file => byPath(displayPath(root, file)) || byName(path.basename(file));
 }

@@ -28,10 +28,14 @@ export function locate(options: {source?: string; build?: string}): Location {
 
 export function requireBuild({build, root, buildPath}: Location): BuildDirectory {
 	if (build) return build;
-	throw new UserError(`There is no configured build directory at ${buildPath}.`, `Pass one with -B, or make one: ${configureCommand(root, buildPath)}`);
+	throw new UserError(
+		`There is no configured build directory at ${buildPath}.`,
+		`Pass one with -B, or make one: ${configureCommand(root, buildPath)}`,
+	);
 }
 
-const configureCommand = (root: string, buildPath: string): string => `cmake -G Ninja -S ${quote(root)} -B ${quote(buildPath)}`;
+const configureCommand = (root: string, buildPath: string): string =>
+	`cmake -G Ninja -S ${quote(root)} -B ${quote(buildPath)}`;
 
 /** From a subdirectory of a project, the nearest one above that declares it. */
 function findRoot(start: string): string {
@@ -59,12 +63,23 @@ export function openBuild(buildPath: string, root: string): BuildDirectory | und
 	if (!cache) return undefined;
 	const generator = cache.get('CMAKE_GENERATOR') ?? '';
 	if (!generator.startsWith('Ninja')) {
-		throw new UserError(`${buildPath} was made for ${generator}, and shard-tui needs Ninja.`, `Make a Ninja build directory: ${configureCommand(root, `${buildPath}-ninja`)}`);
+		throw new UserError(
+			`${buildPath} was made for ${generator}, and shard-tui needs Ninja.`,
+			`Make a Ninja build directory: ${configureCommand(root, `${buildPath}-ninja`)}`,
+		);
 	}
 	const home = cache.get('CMAKE_HOME_DIRECTORY') ?? '';
 	if (realPath(home) !== root || realPath(cache.get('CMAKE_CACHEFILE_DIR') ?? '') !== buildPath) {
-		throw new UserError(`${buildPath} was configured for ${home} in ${cache.get('CMAKE_CACHEFILE_DIR')}.`, `If the checkout has moved, configure again: ${configureCommand(root, buildPath)} --fresh`);
+		throw new UserError(
+			`${buildPath} was configured for ${home} in ${cache.get('CMAKE_CACHEFILE_DIR')}.`,
+			`If the checkout has moved, configure again: ${configureCommand(root, buildPath)} --fresh`,
+		);
 	}
 	if (!isFile(path.join(buildPath, 'build.ninja'))) return undefined;
-	return {path: buildPath, cache, cmake: cache.get('CMAKE_COMMAND') ?? 'cmake', ninja: cache.get('CMAKE_MAKE_PROGRAM') ?? 'ninja'};
+	return {
+		path: buildPath,
+		cache,
+		cmake: cache.get('CMAKE_COMMAND') ?? 'cmake',
+		ninja: cache.get('CMAKE_MAKE_PROGRAM') ?? 'ninja',
+	};
 }

@@ -15,7 +15,9 @@ export function detectMachine(systemRoot = '/'): Machine {
 		const names = group.split('/');
 		for (const depth of names.keys()) {
 			const directory = path.join(controllers, ...names.slice(0, depth + 1));
-			const [quota, period] = controllers ? [...read(directory, 'cpu.cfs_quota_us'), ...read(directory, 'cpu.cfs_period_us')] : read(directory, 'cpu.max');
+			const [quota, period] = controllers
+				? [...read(directory, 'cpu.cfs_quota_us'), ...read(directory, 'cpu.cfs_period_us')]
+				: read(directory, 'cpu.max');
 			cores.push(Math.ceil(quota! / period!));
 			bytes.push(read(directory, controllers ? 'memory.limit_in_bytes' : 'memory.max')[0]!);
 		}

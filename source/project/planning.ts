@@ -32,19 +32,42 @@ export function preparePlanning(project: Project, overrides = project.overrides,
 	const choices = choicesOf(project, overrides);
 	const machine = detectMachine();
 	const limits = {jobs: choices.jobs ?? machine.jobs, memory: choices.memory ?? machine.memory};
-	const selection = ({arch, precision, genericOnly}: Choices): string => JSON.stringify([arch ?? [], precision ?? [], genericOnly ?? []]);
+	const selection = ({arch, precision, genericOnly}: Choices): string =>
+		JSON.stringify([arch ?? [], precision ?? [], genericOnly ?? []]);
 	const reusable = earlier?.project === project ? earlier : undefined;
 	const costs = reusable?.costs ?? loadCosts(project);
-	const {dropped, workload} = reusable && selection(reusable.choices) === selection(choices) ? reusable : price(project, choices, costs);
+	const {dropped, workload} =
+		reusable && selection(reusable.choices) === selection(choices) ? reusable : price(project, choices, costs);
 	const resolved = {...choices, listShards: resolveListShards(choices.listShards ?? {}, workload, project)};
 
 	let requests: Record<string, string> | undefined;
 	const requestsBySource = (): Record<string, string> => {
-		const counts = groupBy(workload.lists.filter(({name}) => Object.hasOwn(resolved.listShards, name)).flatMap(({name, sources}) => sources.map(source => ({source, count: `${name}=${resolved.listShards[name]}`}))), ({source}) => source);
+		const counts = groupBy(
+			workload.lists
+				.filter(({name}) => Object.hasOwn(resolved.listShards, name))
+				.flatMap(({name, sources}) => sources.map(source => ({source, count: `${name}=${resolved.listShards[name]}`}))),
+			({source}) => source,
+		);
 		const shared = JSON.stringify([choices.strategy ?? 'balanced', choices.shards, choices.memory, selection(choices)]);
-		return Object.fromEntries(project.sources.map(source => [displayPath(project.root, source.path), `${digest(shared + (counts.get(source) ?? []).map(({count}) => count).join(), 6)} ${limits.jobs}`]));
+		return Object.fromEntries(
+			project.sources.map(source => [
+				displayPath(project.root, source.path),
+				`${digest(shared + (counts.get(source) ?? []).map(({count}) => count).join(), 6)} ${limits.jobs}`,
+			]),
+		);
 	};
-	return {project, overrides, choices: resolved, limits, costs, dropped, workload, get requests() { return (requests ??= requestsBySource()); }};
+	return {
+		project,
+		overrides,
+		choices: resolved,
+		limits,
+		costs,
+		dropped,
+		workload,
+		get requests() {
+			return (requests ??= requestsBySource());
+		},
+	};
 }
 
 /** The same choices, on the project as it is now. */
@@ -57,23 +80,56 @@ function price(project: Project, choices: Choices, costs: KnownCosts): Pick<Plan
 	const configured = toolchainReader(build);
 	const toolchainOf: typeof configured = (flags, file) => {
 		const toolchain = configured(flags, file);
-		return choices.arch?.length && toolchain.devicePasses > 0 ? {...toolchain, devicePasses: choices.arch.length} : toolchain;
+		return choices.arch?.length && toolchain.devicePasses > 0
+			? {...toolchain, devicePasses: choices.arch.length}
+			: toolchain;
 	};
-	return {dropped, workload: buildWorkload({root, sources, commands, dropped: dropped.ids, model: new CostModel(costs.table), toolchainOf})};
+	return {
+		dropped,
+		workload: buildWorkload({
+			root,
+			sources,
+			commands,
+			dropped: dropped.ids,
+			model: new CostModel(costs.table),
+			toolchainOf,
+		}),
+	};
 }
 
 /** A list may be named without the file that tells it from its namesakes; the count then holds for each. */
-function resolveListShards(counts: Record<string, number>, {lists}: Workload, project: Project): Record<string, number> {
-	return Object.fromEntries(Object.entries(counts).flatMap(([name, count]) =>
-		lists.filter(list => list.name === name || (list.name.endsWith(`:${name}`) && !Object.hasOwn(counts, list.name)) || (list.sources.length === 1 && displayPath(project.root, list.sources[0]!.path) === name)).map(list => [list.name, count])));
+function resolveListShards(
+	counts: Record<string, number>,
+	{lists}: Workload,
+	project: Project,
+): Record<string, number> {
+	return Object.fromEntries(
+		Object.entries(counts).flatMap(([name, count]) =>
+			lists
+				.filter(
+					list =>
+						list.name === name ||
+						(list.name.endsWith(`:${name}`) && !Object.hasOwn(counts, list.name)) ||
+						(list.sources.length === 1 && displayPath(project.root, list.sources[0]!.path) === name),
+				)
+				.map(list => [list.name, count]),
+		),
+	);
 }
 
 /** For names that the user has just typed. Remembered ones may lie outside today's selection. */
 export function assertListsExist({workload, project}: Planning, counts: Record<string, number>): void {
-	const unknown = Object.keys(counts).find(name => Object.keys(resolveListShards({[name]: 1}, workload, project)).length === 0);
+	const unknown = Object.keys(counts).find(
+		name => Object.keys(resolveListShards({[name]: 1}, workload, project)).length === 0,
+	);
 	if (unknown === undefined) return;
 	const similar = workload.lists.map(list => list.name).filter(name => name.includes(unknown));
-	throw new UserError(`There is no list ${unknown} in the selection.`, similar.length > 0 ? `Did you mean ${similar.slice(0, 3).join(' or ')}?` : 'shard-tui list --lists shows their names.');
+	throw new UserError(
+		`There is no list ${unknown} in the selection.`,
+		similar.length > 0
+			? `Did you mean ${similar.slice(0, 3).join(' or ')}?`
+			: 'shard-tui list --lists shows their names.',
+	);
 }
 
 export type PlanOptions = {
@@ -97,13 +153,16 @@ export function planFor(planning: Planning, {rebalance, keepsBuilt, draftFrom}: 
 	const {stored} = project;
 	const isSameRequest = (family: Family, withJobs: boolean): boolean =>
 		family.sources.every(({path: file}) => {
-			const [before, now] = [stored.requests, planning.requests].map(requests => requests[displayPath(project.root, file)]);
+			const [before, now] = [stored.requests, planning.requests].map(
+				requests => requests[displayPath(project.root, file)],
+			);
 			return withJobs ? before === now : before?.split(' ')[0] === now?.split(' ')[0];
 		});
 	const written = [...writtenLayout(planning)];
 	const built = written.filter(([family, {isBuilt}]) => isBuilt && isSameRequest(family, !keepsBuilt));
 	const comparable = written.filter(([family]) => isSameRequest(family, false));
-	const pin = (entries: typeof written): Plan => makePlan({...request, pinned: new Map(entries.map(([family, {shards}]) => [family, shards]))});
+	const pin = (entries: typeof written): Plan =>
+		makePlan({...request, pinned: new Map(entries.map(([family, {shards}]) => [family, shards]))});
 	const fresh = pin(built);
 	if (built.length === comparable.length) return fresh;
 	const kept = pin(comparable);
@@ -116,9 +175,14 @@ type Written = {shards: Item[][] | undefined; isBuilt: boolean};
 export function writtenLayout({project, workload, dropped}: Planning): Map<Family, Written> {
 	const {stored, root, buildPath} = project;
 	const outputs = new Map(project.currentCommands.map(({file, output}) => [path.basename(file), output]));
-	const exists = (output: string | undefined): boolean => output !== undefined && statOf(path.join(buildPath, output)) !== undefined;
-	const items = new Map(workload.families.flatMap(family => family.items.map(item => [item.instance.id, item] as const)));
-	const familyOf = new Map(workload.families.flatMap(family => family.sources.map(source => [source, family] as const)));
+	const exists = (output: string | undefined): boolean =>
+		output !== undefined && statOf(path.join(buildPath, output)) !== undefined;
+	const items = new Map(
+		workload.families.flatMap(family => family.items.map(item => [item.instance.id, item] as const)),
+	);
+	const familyOf = new Map(
+		workload.families.flatMap(family => family.sources.map(source => [source, family] as const)),
+	);
 	const known = byPath(project.sources);
 	const layout = new Map<Family, Written>();
 	const unusable = new Set<Family>();
@@ -141,7 +205,8 @@ export function writtenLayout({project, workload, dropped}: Planning): Map<Famil
 		}
 	}
 	for (const family of workload.families) {
-		if (!layout.has(family) && !family.hasDropped) layout.set(family, {shards: undefined, isBuilt: family.whole.some(job => exists(job.output))});
+		if (!layout.has(family) && !family.hasDropped)
+			layout.set(family, {shards: undefined, isBuilt: family.whole.some(job => exists(job.output))});
 	}
 	for (const family of unusable) layout.delete(family);
 	return layout;

@@ -20,25 +20,47 @@ export type Sources = {
 };
 
 /** The compile commands as they would be without the overlay. A stand-in has its original's flags and place. */
-export function withoutOverlay(commands: CompileCommand[], plan: StoredPlan | undefined, buildPath: string): CompileCommand[] {
+export function withoutOverlay(
+	commands: CompileCommand[],
+	plan: StoredPlan | undefined,
+	buildPath: string,
+): CompileCommand[] {
 	const {sources: directory} = statePaths(buildPath);
-	const swapped = new Map(plan?.pools.flatMap(pool => pool.sources.map(source => [source.standIn, source.originals] as const)));
+	const swapped = new Map(
+		plan?.pools.flatMap(pool => pool.sources.map(source => [source.standIn, source.originals] as const)),
+	);
 	return commands.flatMap(command =>
-		isInside(directory, command.file) ? (swapped.get(path.basename(command.file)) ?? []).map(original => ({...command, ...original})) : [command],
+		isInside(directory, command.file)
+			? (swapped.get(path.basename(command.file)) ?? []).map(original => ({...command, ...original}))
+			: [command],
 	);
 }
 
 /** The files that the project compiles for a source, each with its instances. */
-export const piecesWithCommands = ({pieces, instances, commands}: BuiltSource): Array<{instances: Instance[]; command: CompileCommand | undefined}> =>
-	pieces?.map((piece, index) => ({instances: piece, command: commands.find(({file}) => pieceNumber.exec(file)?.[1] === String(index))})) ?? [{instances, command: commands[0]}];
+export const piecesWithCommands = ({
+	pieces,
+	instances,
+	commands,
+}: BuiltSource): Array<{instances: Instance[]; command: CompileCommand | undefined}> =>
+	pieces?.map((piece, index) => ({
+		instances: piece,
+		command: commands.find(({file}) => pieceNumber.exec(file)?.[1] === String(index)),
+	})) ?? [{instances, command: commands[0]}];
 
 const pieceNumber = /(?:\.|_shard_)(\d+)(\.[a-z.]+)$/;
 
 export const withoutPieceNumber = (file: string): string => file.replace(pieceNumber, '$2');
 
-export function readSources(files: string[], tree: SourceTree, conventions: Conventions, commands: CompileCommand[] | undefined): Sources {
+export function readSources(
+	files: string[],
+	tree: SourceTree,
+	conventions: Conventions,
+	commands: CompileCommand[] | undefined,
+): Sources {
 	const byFile = groupBy(commands ?? [], command => command.file);
-	const generated = groupBy(commands?.filter(({file, flags}) => isInside(flags.directory, file)) ?? [], ({file}) => path.basename(withoutPieceNumber(file)));
+	const generated = groupBy(commands?.filter(({file, flags}) => isInside(flags.directory, file)) ?? [], ({file}) =>
+		path.basename(withoutPieceNumber(file)),
+	);
 	const isUnityBuild = commands?.some(({file}) => file.includes('/Unity/unity_'));
 	const result: Sources = {sources: [], skipped: [], unbuilt: []};
 
@@ -56,9 +78,12 @@ export function readSources(files: string[], tree: SourceTree, conventions: Conv
 			return;
 		}
 		const targets = unique(own.map(command => command.target));
-		if (targets.length > 1) throw new NotUnderstood(file, 1, `it is compiled in several targets (${targets.join(', ')})`);
-		if (unique(compiledFiles).length < own.length) throw new NotUnderstood(file, 1, 'it is compiled in several configurations; use the plain Ninja generator');
-		if (unique(own.map(command => command.flags.text)).length > 1) throw new NotUnderstood(file, 1, 'its pieces have different flags');
+		if (targets.length > 1)
+			throw new NotUnderstood(file, 1, `it is compiled in several targets (${targets.join(', ')})`);
+		if (unique(compiledFiles).length < own.length)
+			throw new NotUnderstood(file, 1, 'it is compiled in several configurations; use the plain Ninja generator');
+		if (unique(own.map(command => command.flags.text)).length > 1)
+			throw new NotUnderstood(file, 1, 'its pieces have different flags');
 		result.sources.push({...source, commands: own});
 	};
 
@@ -75,16 +100,21 @@ export function readSources(files: string[], tree: SourceTree, conventions: Conv
 }
 
 function isSplitByProject(file: string, tree: SourceTree): boolean {
-	return tree.filesRead.includes(file) && formats.some(format => format.pieceName?.(file, tree.text(file)) !== undefined);
+	return (
+		tree.filesRead.includes(file) && formats.some(format => format.pieceName?.(file, tree.text(file)) !== undefined)
+	);
 }
 
 /** Where sources share a name, a piece belongs to the one whose path ends most like its own. */
 function piecesOf(file: string, candidates: CompileCommand[], tree: SourceTree): CompileCommand[] {
-	const namesakes = candidates.length === 0 ? [] : tree.files.filter(other => path.basename(other) === path.basename(file));
+	const namesakes =
+		candidates.length === 0 ? [] : tree.files.filter(other => path.basename(other) === path.basename(file));
 	if (namesakes.length <= 1) return candidates;
 	const sharedTail = (source: string, piece: string): number => {
 		const [a, b] = [source, withoutPieceNumber(piece)].map(name => name.split('/').reverse());
 		return a!.findIndex((part, index) => part !== b![index]);
 	};
-	return candidates.filter(({file: piece}) => namesakes.every(other => other === file || sharedTail(other, piece) < sharedTail(file, piece)));
+	return candidates.filter(({file: piece}) =>
+		namesakes.every(other => other === file || sharedTail(other, piece) < sharedTail(file, piece)),
+	);
 }

@@ -7,7 +7,8 @@ export const maximumCount = 100_000;
 
 export function parseCount(value: string | number): number {
 	const count = /^\s*\d+\s*$/.test(String(value)) ? Number(value) : 0;
-	if (count < 1 || count > maximumCount) throw new RangeError(`Expected a whole number from 1 to ${maximumCount}, got ${value}.`);
+	if (count < 1 || count > maximumCount)
+		throw new RangeError(`Expected a whole number from 1 to ${maximumCount}, got ${value}.`);
 	return count;
 }
 
@@ -26,7 +27,13 @@ export function parseDuration(value: string): number {
 
 type Listed = string | number | Array<string | number>;
 
-export const parseList = (value: Listed): string[] => unique([value].flat().flatMap(item => String(item).split(/[,;\s]+/)).filter(Boolean));
+export const parseList = (value: Listed): string[] =>
+	unique(
+		[value]
+			.flat()
+			.flatMap(item => String(item).split(/[,;\s]+/))
+			.filter(Boolean),
+	);
 
 /** `all` gives no precisions, which means no restriction. */
 export function parsePrecisions(value: Listed): Precision[] {
@@ -43,7 +50,10 @@ export function parsePrecisions(value: Listed): Precision[] {
 
 export function parseArchitectures(value: Listed): string[] {
 	return parseList(value).map(name => {
-		const architecture = name.toLowerCase().replace(/^(?:sm|compute)_?/, '').replace(/^(\d+)\.(\d)/, '$1$2');
+		const architecture = name
+			.toLowerCase()
+			.replace(/^(?:sm|compute)_?/, '')
+			.replace(/^(\d+)\.(\d)/, '$1$2');
 		if (/^(?:gfx[\da-z-]+(?::[a-z]+[+-])*|\d+[af]?(?:-real|-virtual)?)$/.test(architecture)) return architecture;
 		throw new RangeError(`Expected an architecture such as gfx90a, gfx90a:xnack+, 80 or 90a, got ${name}.`);
 	});

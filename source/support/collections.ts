@@ -4,7 +4,11 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
 	return groups;
 }
 
-type Store<Key, Value> = {get(key: Key): Value | undefined; has(key: Key): boolean; set(key: Key, value: Value): unknown};
+type Store<Key, Value> = {
+	get(key: Key): Value | undefined;
+	has(key: Key): boolean;
+	set(key: Key, value: Value): unknown;
+};
 
 export function cached<Key, Value>(store: Store<Key, Value>, key: Key, create: () => NoInfer<Value>): Value {
 	const found = store.get(key);

@@ -2,13 +2,25 @@ import {execa, type Options} from 'execa';
 import {exitCodes, UserError} from './errors.ts';
 import {missingTool} from './run-sync.ts';
 
-export const interrupted = (): UserError => new UserError('Interrupted.', 'Run the command again to carry on.', exitCodes.interrupted);
+export const interrupted = (): UserError =>
+	new UserError('Interrupted.', 'Run the command again to carry on.', exitCodes.interrupted);
 
 export type Ran = {stdout: string; all: string; failed: boolean; exitCode?: number};
 
 /** Runs a tool to its end. Only a missing tool or an interrupt throws. */
-export async function run(tool: string, arguments_: string[], options: Pick<Options, 'cwd' | 'env' | 'cancelSignal' | 'shell'> = {}): Promise<Ran> {
-	const result = await execa(tool, arguments_, {...options, all: true, reject: false, stdin: 'ignore', maxBuffer: 2 ** 29 - 24, stripFinalNewline: false});
+export async function run(
+	tool: string,
+	arguments_: string[],
+	options: Pick<Options, 'cwd' | 'env' | 'cancelSignal' | 'shell'> = {},
+): Promise<Ran> {
+	const result = await execa(tool, arguments_, {
+		...options,
+		all: true,
+		reject: false,
+		stdin: 'ignore',
+		maxBuffer: 2 ** 29 - 24,
+		stripFinalNewline: false,
+	});
 	if (options.cancelSignal?.aborted) throw interrupted();
 	if (result.code === 'ENOENT' || result.code === 'EACCES') throw missingTool(tool);
 	return result;
@@ -17,11 +29,17 @@ export async function run(tool: string, arguments_: string[], options: Pick<Opti
 export const lastLines = (text: string, count = 20): string => text.trimEnd().split('\n').slice(-count).join('\n');
 
 /** At most `limit` at a time, with results in order. */
-export async function mapLimited<Item, Result>(items: Item[], limit: number, work: (item: Item) => Promise<Result>): Promise<Result[]> {
+export async function mapLimited<Item, Result>(
+	items: Item[],
+	limit: number,
+	work: (item: Item) => Promise<Result>,
+): Promise<Result[]> {
 	const results: Result[] = [];
 	const queue = items.entries();
-	await Promise.all(Array.from({length: Math.min(limit, items.length)}, async () => {
-		for (const [index, item] of queue) results[index] = await work(item);
-	}));
+	await Promise.all(
+		Array.from({length: Math.min(limit, items.length)}, async () => {
+			for (const [index, item] of queue) results[index] = await work(item);
+		}),
+	);
 	return results;
 }

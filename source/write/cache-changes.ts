@@ -6,7 +6,10 @@ import {statePaths} from './stored-plan.ts';
 type Remembered = {variables: Record<string, {original: string | null; ours: string | null}>};
 
 const read = (build: BuildDirectory): Remembered['variables'] =>
-	readStored<Remembered>(statePaths(build.path).originalCache, 'Delete it, and check CMAKE_PROJECT_INCLUDE in the CMake cache.')?.variables ?? {};
+	readStored<Remembered>(
+		statePaths(build.path).originalCache,
+		'Delete it, and check CMAKE_PROJECT_INCLUDE in the CMake cache.',
+	)?.variables ?? {};
 
 const current = (build: BuildDirectory, name: string): string | null => build.cache.get(name) ?? null;
 

@@ -11,9 +11,14 @@ export function reviewSummary({changed, stale, stored}: Review): string {
 }
 
 export const reviewLines = ({switches, changed, stale, reconfigures, stored}: Review): string[] => [
-	...Object.entries(switches).map(([name, value]) => `${value === null ? `unset   ${name}` : `set     ${name}=${value}`} (recompiles all that it affects)`),
+	...Object.entries(switches).map(
+		([name, value]) =>
+			`${value === null ? `unset   ${name}` : `set     ${name}=${value}`} (recompiles all that it affects)`,
+	),
 	...(reconfigures ? ['run     cmake, to hook the shards in'] : []),
-	...(stored.jobPool && reconfigures ? [`limit   plain ninja to ${plural(stored.jobPool.depth, 'compile')} at a time`] : []),
+	...(stored.jobPool && reconfigures
+		? [`limit   plain ninja to ${plural(stored.jobPool.depth, 'compile')} at a time`]
+		: []),
 	...changed.toReversed().map(name => `write   shard-tui/${name}`),
 	...stale.map(name => `remove  shard-tui/${name}`),
 ];

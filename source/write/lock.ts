@@ -14,7 +14,9 @@ export async function exclusively<Result>(build: BuildDirectory, work: () => Pro
 	// An abstract socket is a lock that the kernel releases however its holder ends. It serves nothing.
 	const lock = net.createServer(connection => connection.destroy()).unref();
 	await new Promise<void>((resolve, reject) => {
-		lock.once('error', () => reject(new UserError(`Another shard-tui is working in ${build.path}.`, 'Wait for it, or stop it.')));
+		lock.once('error', () =>
+			reject(new UserError(`Another shard-tui is working in ${build.path}.`, 'Wait for it, or stop it.')),
+		);
 		lock.listen(`\0shard-tui-${digest(build.path, 20)}`, resolve);
 	});
 	try {

@@ -22,15 +22,22 @@ function listedFiles(buildPath: string): Manifest['files'] {
 /** Links are refused up front, so that no write or delete can land outside the state directory. */
 export function assertOwnDirectory(buildPath: string): void {
 	const {directory, sources, history} = statePaths(buildPath);
-	const link = [directory, sources, history].find(file => fs.lstatSync(file, {throwIfNoEntry: false})?.isSymbolicLink());
-	if (link) throw new UserError(`${link} is a link, and shard-tui writes only inside its own directory.`, 'Remove the link.');
+	const link = [directory, sources, history].find(file =>
+		fs.lstatSync(file, {throwIfNoEntry: false})?.isSymbolicLink(),
+	);
+	if (link)
+		throw new UserError(`${link} is a link, and shard-tui writes only inside its own directory.`, 'Remove the link.');
 }
 
 export function pendingChanges(buildPath: string, generated: Generated): {changed: string[]; stale: string[]} {
 	const {directory} = statePaths(buildPath);
 	return {
-		changed: [...generated].filter(([name, text]) => readTextIfPresent(path.join(directory, name)) !== text).map(([name]) => name),
-		stale: Object.keys(listedFiles(buildPath)).filter(name => !generated.has(name) && /^(?:sources\/)?\w[\w.+-]*$/.test(name)),
+		changed: [...generated]
+			.filter(([name, text]) => readTextIfPresent(path.join(directory, name)) !== text)
+			.map(([name]) => name),
+		stale: Object.keys(listedFiles(buildPath)).filter(
+			name => !generated.has(name) && /^(?:sources\/)?\w[\w.+-]*$/.test(name),
+		),
 	};
 }
 
@@ -44,4 +51,5 @@ export function writeManifest(buildPath: string, generated: Generated, isComplet
 	writeStored(statePaths(buildPath).manifest, {files: isComplete ? hashes : {...listedFiles(buildPath), ...hashes}});
 }
 
-export const asGenerated = (sources: Map<string, string>): Generated => new Map(Array.from(sources, ([name, text]) => [`sources/${name}`, text]));
+export const asGenerated = (sources: Map<string, string>): Generated =>
+	new Map(Array.from(sources, ([name, text]) => [`sources/${name}`, text]));

@@ -16,11 +16,17 @@ export type Reconciled = {
 };
 
 /** Fits today's instances into a pool's slots. Rows keep their slot, and new ones go where they disturb no other. */
-export function reconcile(slots: Slot[], sources: BuiltSource[], dropped: ReadonlySet<string>, unplaced = new Set<BuiltSource>()): Reconciled {
+export function reconcile(
+	slots: Slot[],
+	sources: BuiltSource[],
+	dropped: ReadonlySet<string>,
+	unplaced = new Set<BuiltSource>(),
+): Reconciled {
 	const wanted = new Map<string, Placed>();
 	for (const source of sources.filter(candidate => !unplaced.has(candidate))) {
 		for (const instance of source.instances) {
-			if (!dropped.has(instance.id) && !wanted.has(instance.id)) wanted.set(instance.id, {instance, source, position: wanted.size});
+			if (!dropped.has(instance.id) && !wanted.has(instance.id))
+				wanted.set(instance.id, {instance, source, position: wanted.size});
 		}
 	}
 	const homeless = new Map(wanted);
@@ -44,9 +50,14 @@ export function reconcile(slots: Slot[], sources: BuiltSource[], dropped: Readon
 	const firsts = new Set(Array.from(groupBy(rows, row => row[0]!.source.prologue).values(), ([first]) => first!));
 	for (const row of new Set([...firsts, ...rows])) {
 		const {source} = row[0]!;
-		const compatible = filled.filter(({members}) => members.length === 0 || members[0]!.source.prologue === source.prologue);
+		const compatible = filled.filter(
+			({members}) => members.length === 0 || members[0]!.source.prologue === source.prologue,
+		);
 		const small = compatible.filter(candidate => candidate.slot.isSpare || wasEmpty.has(candidate));
-		const home = minBy(small.length > 0 ? small : compatible, ({members, slot}) => members.length + (slot.isSpare ? 0 : 0.5));
+		const home = minBy(
+			small.length > 0 ? small : compatible,
+			({members, slot}) => members.length + (slot.isSpare ? 0 : 0.5),
+		);
 		if (!home) return reconcile(slots, sources, dropped, unplaced.add(source));
 		home.members.push(...row);
 		home.slot.ids.push(...row.map(({instance}) => instance.id));
@@ -56,4 +67,7 @@ export function reconcile(slots: Slot[], sources: BuiltSource[], dropped: Readon
 }
 
 export const partsOf = (members: Array<Pick<Placed, 'instance' | 'source'>>): ShardPart[] =>
-	Array.from(groupBy(members, ({source}) => source), ([source, placed]) => ({source, instances: placed.map(({instance}) => instance)}));
+	Array.from(
+		groupBy(members, ({source}) => source),
+		([source, placed]) => ({source, instances: placed.map(({instance}) => instance)}),
+	);

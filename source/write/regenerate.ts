@@ -39,7 +39,10 @@ export function regenerate(build: BuildDirectory, plan: StoredPlan, keep: string
 	for (let attempt = 1; ; attempt++) {
 		const startedAt = Date.now();
 		const {sources, skipped, dropped, tree} = rescan(build, plan, commands);
-		writeRendered(build.path, renderSources(plan, {buildPath: build.path, sources, dropped, mayKeep: slot => keep.includes(slot)}));
+		writeRendered(
+			build.path,
+			renderSources(plan, {buildPath: build.path, sources, dropped, mayKeep: slot => keep.includes(slot)}),
+		);
 		const swapped = plan.pools.flatMap(pool => pool.sources.map(source => path.resolve(plan.root, source.path)));
 		const inputs = [...new Set([...swapped, ...tree.filesRead, compileCommandsFile(build)])].filter(isFile);
 		// Ninja would take an edit made during this step for one that it has seen.

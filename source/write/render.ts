@@ -30,12 +30,18 @@ const emptyShard = 'typedef int shard_tui_empty;\n';
 const endOfPrologue = '\n// Instances\n';
 
 /** Each swapped source that is still readable, and still compiled as its pool is. */
-export function reconcilePool(root: string, pool: Pool, sources: Map<string, BuiltSource>, dropped: ReadonlySet<string>): Reconciled & {members: BuiltSource[]} {
+export function reconcilePool(
+	root: string,
+	pool: Pool,
+	sources: Map<string, BuiltSource>,
+	dropped: ReadonlySet<string>,
+): Reconciled & {members: BuiltSource[]} {
 	const members = pool.sources.flatMap(({path: file}) => sources.get(path.resolve(root, file)) ?? []);
 	return {...reconcile(pool.slots, members, dropped), members};
 }
 
-export const byPath = (sources: BuiltSource[]): Map<string, BuiltSource> => new Map(sources.map(source => [source.path, source]));
+export const byPath = (sources: BuiltSource[]): Map<string, BuiltSource> =>
+	new Map(sources.map(source => [source.path, source]));
 
 /** The text of every stand-in and shard, from today's lists. */
 export function renderSources(plan: StoredPlan, {buildPath, sources, dropped, mayKeep}: RenderInput): Rendered {
@@ -49,7 +55,10 @@ export function renderSources(plan: StoredPlan, {buildPath, sources, dropped, ma
 		rendered.added = rendered.added.concat(added);
 		for (const {path: file, standIn, fallback} of pool.sources) {
 			const source = known.get(path.resolve(plan.root, file));
-			rendered.files.set(standIn, source && !unplaced.has(source) ? source.renderStandIn(context) : renderFallback(fallback));
+			rendered.files.set(
+				standIn,
+				source && !unplaced.has(source) ? source.renderStandIn(context) : renderFallback(fallback),
+			);
 		}
 		for (const {slot, members} of slots) {
 			const source = members[0]?.source;
@@ -59,8 +68,14 @@ export function renderSources(plan: StoredPlan, {buildPath, sources, dropped, ma
 			}
 			const {prologue, blocks} = source.renderShard(partsOf(members), context);
 			const exact = `${prologue}${endOfPrologue}${blocks.join('\n')}\n`;
-			const current = source.format.dispatches && !slot.isSpare && mayKeep?.(slot.name) ? readTextIfPresent(path.join(context.directory, slot.name)) : undefined;
-			const isSuperset = current !== exact && current?.startsWith(prologue + endOfPrologue) && blocks.every(block => current.includes(block));
+			const current =
+				source.format.dispatches && !slot.isSpare && mayKeep?.(slot.name)
+					? readTextIfPresent(path.join(context.directory, slot.name))
+					: undefined;
+			const isSuperset =
+				current !== exact &&
+				current?.startsWith(prologue + endOfPrologue) &&
+				blocks.every(block => current.includes(block));
 			if (isSuperset) rendered.superseded.push(slot.name);
 			rendered.files.set(slot.name, isSuperset ? current! : exact);
 		}

@@ -17,7 +17,14 @@ export async function restoreOverlay(build: BuildDirectory, signal?: AbortSignal
 	if (Object.keys(changes).length > 0 || fs.existsSync(paths.entry)) await reconfigure(build, changes, signal);
 
 	removeStale(build.path, pendingChanges(build.path, new Map()).stale);
-	const own = [paths.plan, paths.stamp, paths.depfile, paths.unmatched, path.join(paths.directory, 'node.txt'), paths.manifest];
+	const own = [
+		paths.plan,
+		paths.stamp,
+		paths.depfile,
+		paths.unmatched,
+		path.join(paths.directory, 'node.txt'),
+		paths.manifest,
+	];
 	for (const file of [...own, paths.originalCache, paths.entry]) fs.rmSync(file, {force: true});
 	for (const directory of [paths.sources, paths.directory]) {
 		if (fs.existsSync(directory) && fs.readdirSync(directory).length === 0) fs.rmdirSync(directory);

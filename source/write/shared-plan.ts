@@ -28,8 +28,15 @@ export function saveSharedPlan(file: string, {project, choices}: Planning, plan:
 	const {only, strategy, precision, genericOnly} = choices;
 	const shared: SharedPlan = {
 		choices: {only, strategy, precision, genericOnly},
-		sources: [...plan.layout.keys()].flatMap(family => family.sources.map(source => displayPath(project.root, source.path))).sort(),
-		shards: plan.shards.map(job => job.items.map(item => item.instance.id).sort().join(' ')),
+		sources: [...plan.layout.keys()]
+			.flatMap(family => family.sources.map(source => displayPath(project.root, source.path)))
+			.sort(),
+		shards: plan.shards.map(job =>
+			job.items
+				.map(item => item.instance.id)
+				.sort()
+				.join(' '),
+		),
 	};
 	writeStored(file, shared, '\t');
 }
@@ -49,16 +56,20 @@ export function applySharedPlan({project, workload, choices, limits}: Planning, 
 	const listed = new Set(shared.sources);
 	const order = new Map<Item[], number>();
 	let added = 0;
-	const pinned = new Map(workload.families.map((family): [Family, Item[][] | undefined] => {
-		if (!family.hasDropped && !family.sources.some(source => listed.has(displayPath(project.root, source.path)))) return [family, undefined];
-		const byPlace = groupBy(family.items, item => places.get(item.instance.id));
-		const unplanned = byPlace.get(undefined) ?? [];
-		added += unplanned.length;
-		if (byPlace.size > 1) byPlace.delete(undefined);
-		for (const row of byPlace.has(undefined) ? [] : groupBy(unplanned, item => item.group).values()) minBy(byPlace.values(), items => items.length)!.push(...row);
-		for (const [place, items] of byPlace) order.set(items, place ?? shared.shards.length);
-		return [family, [...byPlace.values()]];
-	}));
+	const pinned = new Map(
+		workload.families.map((family): [Family, Item[][] | undefined] => {
+			if (!family.hasDropped && !family.sources.some(source => listed.has(displayPath(project.root, source.path))))
+				return [family, undefined];
+			const byPlace = groupBy(family.items, item => places.get(item.instance.id));
+			const unplanned = byPlace.get(undefined) ?? [];
+			added += unplanned.length;
+			if (byPlace.size > 1) byPlace.delete(undefined);
+			for (const row of byPlace.has(undefined) ? [] : groupBy(unplanned, item => item.group).values())
+				minBy(byPlace.values(), items => items.length)!.push(...row);
+			for (const [place, items] of byPlace) order.set(items, place ?? shared.shards.length);
+			return [family, [...byPlace.values()]];
+		}),
+	);
 	const plan = makePlan({workload, choices, limits, pinned});
 	const present = new Set(project.sources.flatMap(source => source.instances.map(({id}) => id)));
 	const shards = plan.shards.toSorted((a, b) => order.get(a.items)! - order.get(b.items)!);

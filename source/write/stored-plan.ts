@@ -72,11 +72,26 @@ export function readStoredPlan(buildPath: string): StoredPlan | undefined {
 
 function isWellFormed(plan: StoredPlan): boolean {
 	try {
-		const names = plan.pools.flatMap(pool => [...pool.slots.map(slot => (Array.isArray(slot.ids) ? slot.name : '')), ...pool.sources.map(source => source.standIn)]);
-		return names.every(name => /^\w[\w.+-]*$/.test(name)) && [plan.choices, plan.overrides, plan.requests, plan.order, plan.unreachable, plan.presets, plan.conventions.registrars].every(Boolean);
+		const names = plan.pools.flatMap(pool => [
+			...pool.slots.map(slot => (Array.isArray(slot.ids) ? slot.name : '')),
+			...pool.sources.map(source => source.standIn),
+		]);
+		return (
+			names.every(name => /^\w[\w.+-]*$/.test(name)) &&
+			[
+				plan.choices,
+				plan.overrides,
+				plan.requests,
+				plan.order,
+				plan.unreachable,
+				plan.presets,
+				plan.conventions.registrars,
+			].every(Boolean)
+		);
 	} catch {
 		return false;
 	}
 }
 
-export const writeStoredPlan = (buildPath: string, plan: StoredPlan): boolean => writeStored(statePaths(buildPath).plan, plan);
+export const writeStoredPlan = (buildPath: string, plan: StoredPlan): boolean =>
+	writeStored(statePaths(buildPath).plan, plan);

@@ -9,10 +9,15 @@ import {differingChanges, originalValue, undoChanges} from './cache-changes.ts';
 
 export const hookVariables = ['CMAKE_PROJECT_INCLUDE', 'CMAKE_EXPORT_COMPILE_COMMANDS'];
 
-const deviceFlags = (project: Project): Flags | undefined => project.currentCommands.find(({flags}) => flags.language !== 'c++')?.flags;
+const deviceFlags = (project: Project): Flags | undefined =>
+	project.currentCommands.find(({flags}) => flags.language !== 'c++')?.flags;
 
 /** The project's own switches for these choices, where they differ from the cache. A choice taken back undoes its switch. */
-export function switchChanges(project: Project, build: BuildDirectory, {arch = [], precision = []}: Choices): CacheChanges {
+export function switchChanges(
+	project: Project,
+	build: BuildDirectory,
+	{arch = [], precision = []}: Choices,
+): CacheChanges {
 	const {switches = {}} = project.settings.config;
 	const wanted = undoChanges(build);
 	for (const name of hookVariables) delete wanted[name];
@@ -20,13 +25,20 @@ export function switchChanges(project: Project, build: BuildDirectory, {arch = [
 		const flags = deviceFlags(project);
 		const standard = flags ? [`CMAKE_${flags.language.toUpperCase()}_ARCHITECTURES`] : [];
 		const variable = [...(switches.arch ?? []), ...standard].find(name => build.cache.get(name));
-		if (!variable) throw new UserError('This build has no cache variable that lists architectures.', 'Name the one that the project uses under switches.arch in the config.');
+		if (!variable)
+			throw new UserError(
+				'This build has no cache variable that lists architectures.',
+				'Name the one that the project uses under switches.arch in the config.',
+			);
 		wanted[variable] = arch.join(';');
 	}
 	if (precision.length > 0) {
 		const list = switches.precisionList;
-		if (list) wanted[list.variable] = precision.flatMap(name => list.names[name] ?? []).join(';') || originalValue(build, list.variable);
-		for (const [name, variable] of Object.entries(switches.precisionFlags ?? {})) wanted[variable] = precision.some(chosen => chosen === name) ? 'ON' : 'OFF';
+		if (list)
+			wanted[list.variable] =
+				precision.flatMap(name => list.names[name] ?? []).join(';') || originalValue(build, list.variable);
+		for (const [name, variable] of Object.entries(switches.precisionFlags ?? {}))
+			wanted[variable] = precision.some(chosen => chosen === name) ? 'ON' : 'OFF';
 	}
 	return differingChanges(build, wanted);
 }
@@ -41,10 +53,15 @@ export async function assertArchitecturesExist(project: Project, architectures: 
 	const arguments_ = flags.isNvcc
 		? ['--dryrun', '-x', 'cu', ...names.map(name => `--generate-code=arch=compute_${name},code=sm_${name}`)]
 		: ['-###', '-x', flags.language, ...names.map(name => `--offload-arch=${/^\d/.test(name) ? 'sm_' : ''}${name}`)];
-	const {failed, all} = await run(compiler!, [...paths, ...arguments_, '-c', '/dev/null'], {env: {HIP_PLATFORM: 'amd'}});
+	const {failed, all} = await run(compiler!, [...paths, ...arguments_, '-c', '/dev/null'], {
+		env: {HIP_PLATFORM: 'amd'},
+	});
 	// Before version 17, clang's dry run reports an error but exits with 0.
 	const complaint = /^.*\b(?:error|fatal)\s*:.*$/m.exec(all)?.[0];
 	if (failed || complaint) {
-		throw new UserError(`${compiler} cannot build for ${architectures.join(', ')}:\n${complaint ?? lastLines(all, 3)}`, 'Give --arch architectures that this compiler supports.');
+		throw new UserError(
+			`${compiler} cannot build for ${architectures.join(', ')}:\n${complaint ?? lastLines(all, 3)}`,
+			'Give --arch architectures that this compiler supports.',
+		);
 	}
 }

@@ -26,7 +26,13 @@ export type Review = Materialized & {
 	reconfigures: boolean;
 };
 
-export type Written = {planning: Planning; plan: Plan; review: Review; build: BuildDirectory; commands: CompileCommand[]};
+export type Written = {
+	planning: Planning;
+	plan: Plan;
+	review: Review;
+	build: BuildDirectory;
+	commands: CompileCommand[];
+};
 
 export type WriteOptions = {
 	/** Called again if a reconfigure changes what is built. */
@@ -36,7 +42,11 @@ export type WriteOptions = {
 	onStep?(step: string): void;
 };
 
-const toolFiles = {'hook.cmake': 'hook.cmake', 'regenerate.cmake': 'regenerate.cmake', 'regenerate.mjs': 'build-step.js'};
+const toolFiles = {
+	'hook.cmake': 'hook.cmake',
+	'regenerate.cmake': 'regenerate.cmake',
+	'regenerate.mjs': 'build-step.js',
+};
 
 const hookSettings = (build: BuildDirectory): CacheChanges =>
 	differingChanges(build, {CMAKE_PROJECT_INCLUDE: statePaths(build.path).entry, CMAKE_EXPORT_COMPILE_COMMANDS: 'ON'});
@@ -49,12 +59,18 @@ export function reviewWrite(planning: Planning, plan: Plan, reusesSlots?: boolea
 	const rendered = renderSources(stored, {buildPath: build.path, sources: project.sources, dropped: dropped.ids});
 	const isHooked = build.cache.get('CMAKE_PROJECT_INCLUDE') === paths.entry;
 	const needsHook = isHooked || stored.pools.length > 0 || stored.jobPool !== undefined;
-	const generated: Generated = new Map(needsHook ? [
-		// Copies, because the package may lie in npx's cache, which can vanish.
-		...Object.entries(toolFiles).map(([name, source]) => [name, readText(path.join(packageRoot, 'dist', source))] as const),
-		['swaps.cmake', renderSwaps(rendered.plan)],
-		...asGenerated(rendered.files),
-	] : []);
+	const generated: Generated = new Map(
+		needsHook
+			? [
+					// Copies, because the package may lie in npx's cache, which can vanish.
+					...Object.entries(toolFiles).map(
+						([name, source]) => [name, readText(path.join(packageRoot, 'dist', source))] as const,
+					),
+					['swaps.cmake', renderSwaps(rendered.plan)],
+					...asGenerated(rendered.files),
+				]
+			: [],
+	);
 	const {changed, stale} = pendingChanges(build.path, generated);
 	const compiled = new Set(project.currentCommands.map(({file}) => file));
 	const isBehind =
@@ -63,7 +79,15 @@ export function reviewWrite(planning: Planning, plan: Plan, reusesSlots?: boolea
 		!statOf(paths.entry) ||
 		(statOf(paths.swaps)?.mtimeMs ?? 0) > statOf(path.join(build.path, 'build.ninja'))!.mtimeMs ||
 		[...rendered.files.keys()].some(name => !compiled.has(path.join(paths.sources, name)));
-	return {stored: rendered.plan, slotNames, generated, changed, stale, switches: switchChanges(project, build, choices), reconfigures: needsHook && isBehind};
+	return {
+		stored: rendered.plan,
+		slotNames,
+		generated,
+		changed,
+		stale,
+		switches: switchChanges(project, build, choices),
+		reconfigures: needsHook && isBehind,
+	};
 }
 
 /** Writes the overlay and hooks it in. The caller holds the build directory's lock. */
@@ -79,7 +103,11 @@ export async function writeOverlay(planning: Planning, options: WriteOptions): P
 		await changeCache(build, switches, signal);
 		const next = reloadPlanning(planning);
 		const refused = Object.keys(switchChanges(next.project, requireBuild(next.project), choices));
-		if (refused.length > 0) throw new UserError(`The project overrides ${refused.join(', ')} in the CMake cache.`, 'Name the variable that it obeys under switches in the config.');
+		if (refused.length > 0)
+			throw new UserError(
+				`The project overrides ${refused.join(', ')} in the CMake cache.`,
+				'Name the variable that it obeys under switches in the config.',
+			);
 		return writeOverlay(next, options);
 	}
 
@@ -105,12 +133,26 @@ export async function writeOverlay(planning: Planning, options: WriteOptions): P
 	const next = reloadPlanning(planning);
 	const unmatched = readTextIfPresent(statePaths(build.path).unmatched)?.split('\n') ?? [];
 	const stillBuilt = new Set(commands.map(({file}) => file));
-	const unreachable = missed.filter(source => unmatched.includes(hookKey(project.root, source)) && stillBuilt.has(source.originals[0]!.file));
-	const describe = ({project: {originalCommands}}: Planning): string => originalCommands.map(({file, flags}) => file + flags.text).sort().join();
+	const unreachable = missed.filter(
+		source => unmatched.includes(hookKey(project.root, source)) && stillBuilt.has(source.originals[0]!.file),
+	);
+	const describe = ({project: {originalCommands}}: Planning): string =>
+		originalCommands
+			.map(({file, flags}) => file + flags.text)
+			.sort()
+			.join();
 	if (unreachable.length === 0 && describe(next) === describe(planning)) {
-		throw new UserError('CMake did not take the shards, so the original sources are built.', 'Check that the project does not set CMAKE_PROJECT_INCLUDE itself.', exitCodes.failed);
+		throw new UserError(
+			'CMake did not take the shards, so the original sources are built.',
+			'Check that the project does not set CMAKE_PROJECT_INCLUDE itself.',
+			exitCodes.failed,
+		);
 	}
-	writeStoredPlan(build.path, {...review.stored, requests: {}, unreachable: [...review.stored.unreachable, ...unreachable.map(source => source.path)]});
+	writeStoredPlan(build.path, {
+		...review.stored,
+		requests: {},
+		unreachable: [...review.stored.unreachable, ...unreachable.map(source => source.path)],
+	});
 	return writeOverlay(reloadPlanning(planning), options);
 }
 
@@ -132,7 +174,12 @@ function writeFiles(build: BuildDirectory, {stored, generated, changed}: Review)
 
 function writeEntry(build: BuildDirectory): void {
 	const {entry} = statePaths(build.path);
-	const chained = (originalValue(build, 'CMAKE_PROJECT_INCLUDE') ?? '').split(';').filter(file => file !== '' && file !== entry);
-	const lines = [...chained.map(file => `include(${cmakeLiteral(file)})`), 'include("${CMAKE_BINARY_DIR}/shard-tui/hook.cmake" OPTIONAL)'];
+	const chained = (originalValue(build, 'CMAKE_PROJECT_INCLUDE') ?? '')
+		.split(';')
+		.filter(file => file !== '' && file !== entry);
+	const lines = [
+		...chained.map(file => `include(${cmakeLiteral(file)})`),
+		'include("${CMAKE_BINARY_DIR}/shard-tui/hook.cmake" OPTIONAL)',
+	];
 	writeIfChanged(entry, `# Generated by shard-tui.\n${lines.join('\n')}\n`);
 }

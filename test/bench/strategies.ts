@@ -8,7 +8,10 @@ import {parseArgs} from 'node:util';
 import {columns, formatBytes, formatPercent} from '../../source/support/text.ts';
 import {buildDirectoryOf, shardTui} from './tool.ts';
 
-const {values, positionals: common} = parseArgs({options: {runs: {type: 'string', default: 'cold,learned,none,2,4,16'}}, allowPositionals: true});
+const {values, positionals: common} = parseArgs({
+	options: {runs: {type: 'string', default: 'cold,learned,none,2,4,16'}},
+	allowPositionals: true,
+});
 const build = buildDirectoryOf(common);
 const costs = path.join(build, 'shard-tui/costs.json');
 
@@ -40,8 +43,14 @@ async function measure(run) {
 		predicted.toFixed(1),
 		cpu.toFixed(0),
 		formatBytes(Math.max(0, ...memory)),
-		error(job => job.predictedSeconds, job => job.seconds),
-		error(job => job.predictedBytes, job => job.peakBytes),
+		error(
+			job => job.predictedSeconds,
+			job => job.seconds,
+		),
+		error(
+			job => job.predictedBytes,
+			job => job.peakBytes,
+		),
 		writeSeconds.toFixed(1),
 		// Ninja, shard-tui, and anything else that ran meanwhile: a large figure means that the run was disturbed.
 		(busySeconds() - busyBefore - cpu).toFixed(0),
@@ -52,7 +61,9 @@ const runs = values.runs.split(',');
 const setAside = runs.includes('cold') && fs.existsSync(costs);
 if (setAside) fs.renameSync(costs, `${costs}.aside`);
 try {
-	const rows = [['run', 'files', 'wall s', 'predicted s', 'CPU s', 'peak', 'time error', 'memory error', 'write s', 'other CPU s']];
+	const rows = [
+		['run', 'files', 'wall s', 'predicted s', 'CPU s', 'peak', 'time error', 'memory error', 'write s', 'other CPU s'],
+	];
 	for (const run of runs) {
 		rows.push(await measure(run));
 		console.error(rows.at(-1).join('  '));

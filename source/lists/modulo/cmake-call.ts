@@ -14,7 +14,11 @@ export type ShardingCall = {
 
 /** The call that shards a template, from the nearest CMakeLists.txt above it that has one. */
 export function findShardingCall(template: string, tree: SourceTree): ShardingCall | undefined {
-	for (let directory = path.dirname(template); isInside(tree.root, `${directory}/`); directory = path.dirname(directory)) {
+	for (
+		let directory = path.dirname(template);
+		isInside(tree.root, `${directory}/`);
+		directory = path.dirname(directory)
+	) {
 		const cmakeLists = path.join(directory, 'CMakeLists.txt');
 		const text = isFile(cmakeLists) ? tree.text(cmakeLists).replaceAll(/#.*/g, '') : '';
 		for (const call of text.matchAll(new RegExp(String.raw`\b${shardingFunction}\s*\([^)]*\)`, 'gi'))) {

@@ -34,7 +34,13 @@ export const moduloFormat: Format = {
 	pieceName: (_file, text) => `${instancesName(text)}.cpp`,
 	fallback(compiledFiles) {
 		const file = compiledFiles.find(isCaller)!;
-		return {file, replacements: [['extern template', 'template'], [`"${basename(configuredCopy(file))}"`, `"${configuredCopy(file)}"`]]};
+		return {
+			file,
+			replacements: [
+				['extern template', 'template'],
+				[`"${basename(configuredCopy(file))}"`, `"${configuredCopy(file)}"`],
+			],
+		};
 	},
 
 	read(path, context) {
@@ -44,9 +50,15 @@ export const moduloFormat: Format = {
 		const scanned = readTupleFile(file, {path, allowsTemplates: true, unwrap}, context);
 		if (!scanned) return undefined;
 		const callerText = caller && tree.scan(caller).code;
-		const shards = callerText ? callerText.match(/\bextern\s+template\b/g)?.length : findShardingCall(path, tree)?.shards;
+		const shards = callerText
+			? callerText.match(/\bextern\s+template\b/g)?.length
+			: findShardingCall(path, tree)?.shards;
 		if (!shards || shards > maximumShards) {
-			throw new NotUnderstood(path, 1, `no ${shardingFunction} call gives this template a NUM_SHARDS from 1 to ${maximumShards}`);
+			throw new NotUnderstood(
+				path,
+				1,
+				`no ${shardingFunction} call gives this template a NUM_SHARDS from 1 to ${maximumShards}`,
+			);
 		}
 
 		const source = tupleSource(path, moduloFormat, scanned);
@@ -56,7 +68,9 @@ export const moduloFormat: Format = {
 			// The project's own caller stays, so instances register in the order that its build gives them.
 			renderStandIn: renderContext =>
 				source.renderStandIn(renderContext) +
-				(callerText ?? '').replace(/^[ \t]*#[ \t]*include.*\.inc".*$/m, '').replaceAll(/\bextern\s+template\b/g, 'template'),
+				(callerText ?? '')
+					.replace(/^[ \t]*#[ \t]*include.*\.inc".*$/m, '')
+					.replaceAll(/\bextern\s+template\b/g, 'template'),
 		};
 	},
 };

@@ -14,7 +14,9 @@ export const guardMacros = (guards: Guards): string[] =>
 
 /** These differ between the host and device passes, so a stub and its kernel could land in different files. */
 export const isDeviceOnlyMacro = (name: string): boolean =>
-	/^__(?:gfx|GFX|AMDGCN|amdgcn|AMDGPU|HIP_DEVICE_COMPILE|HIP_ARCH|CUDA_ARCH(?!_LIST)|NVPTX|SYCL_DEVICE_ONLY)/.test(name);
+	/^__(?:gfx|GFX|AMDGCN|amdgcn|AMDGPU|HIP_DEVICE_COMPILE|HIP_ARCH|CUDA_ARCH(?!_LIST)|NVPTX|SYCL_DEVICE_ONLY)/.test(
+		name,
+	);
 
 /** Only counts and costs rest on this: generated code repeats the guards and lets the compiler decide. */
 export const guardsHold = (guards: Guards, lookup: MacroLookup): boolean =>

@@ -80,7 +80,8 @@ function afterTemplateHead(bare: string, start: number): number {
 	return head.test(bare) ? (splitBracketed(bare, head.lastIndex - 1)?.close ?? start - 1) + 1 : start;
 }
 
-const attributes = /\[\[.*?\]\]|\b__(?:attribute__|declspec|launch_bounds__)\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)/gs;
+const attributes =
+	/\[\[.*?\]\]|\b__(?:attribute__|declspec|launch_bounds__)\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)/gs;
 
 function describe(file: CppFile, span: Span, scopes: readonly string[], bodyStart: number | undefined): Declaration {
 	const headStart = afterTemplateHead(file.bare, span.start);

@@ -16,7 +16,9 @@ const blocks = new WeakMap<Instance, string>();
 export const statementsFormat: Format = {
 	name: 'statements',
 	dispatches: false,
-	matches: (file, text) => !file.endsWith('.in') && (/^[ \t]*template\s+\w|^[A-Z][A-Z\d_]{3,}\s*(?:\([^;{}]*\)\s*)?;/m.test(text) || findMarkers(text) !== undefined),
+	matches: (file, text) =>
+		!file.endsWith('.in') &&
+		(/^[ \t]*template\s+\w|^[A-Z][A-Z\d_]{3,}\s*(?:\([^;{}]*\)\s*)?;/m.test(text) || findMarkers(text) !== undefined),
 	pieceName: (file, text) => (findMarkers(text) ? path.basename(file) : undefined),
 
 	read(sourcePath, context): Source | undefined {
@@ -33,7 +35,9 @@ export const statementsFormat: Format = {
 		}
 		if (statements.length === 0) return undefined;
 		assertMovable(file);
-		assertMacrosSettled(file, statements[0]!.start, () => identifiersIn(statements.map(span => file.text(span)).join()));
+		assertMacrosSettled(file, statements[0]!.start, () =>
+			identifiersIn(statements.map(span => file.text(span)).join()),
+		);
 
 		const holds = guardEvaluator(sourcePath, context);
 		const site = digest(displayPath(tree.root, sourcePath), 10);
@@ -41,7 +45,8 @@ export const statementsFormat: Format = {
 		const seen = new Set<string>();
 		let index = 0;
 		const instances = statements.map((statement): Instance => {
-			if (file.directivesIn(statement).length > 0) throw file.notUnderstood(statement.start, 'a directive divides this statement');
+			if (file.directivesIn(statement).length > 0)
+				throw file.notUnderstood(statement.start, 'a directive divides this statement');
 			const guards = file.guardsAt(statement.start);
 			assertGuardsMovable(guards, file, statement.start);
 			const text = compact(file.text(statement));
@@ -59,7 +64,12 @@ export const statementsFormat: Format = {
 		});
 
 		const skeleton = (directory: string): string =>
-			tidy(applyEdits(file.code, [...statements.map(span => ({...span, text: ''})), ...relocateIncludes(file, tree, directory)]));
+			tidy(
+				applyEdits(file.code, [
+					...statements.map(span => ({...span, text: ''})),
+					...relocateIncludes(file, tree, directory),
+				]),
+			);
 		const isSplitByProject = markers && (!flags || !compiledFiles.includes(sourcePath));
 		return {
 			path: sourcePath,
@@ -67,7 +77,9 @@ export const statementsFormat: Format = {
 			instances,
 			prologue: digest(`statements ${skeleton(tree.root)}`),
 			pieces: isSplitByProject
-				? range(markers.splits.length + 1).map(piece => instances.filter(({line}) => countUpTo(markers.splits, line) === piece))
+				? range(markers.splits.length + 1).map(piece =>
+						instances.filter(({line}) => countUpTo(markers.splits, line) === piece),
+					)
 				: undefined,
 			renderStandIn: () => `${generatedBanner}\n`,
 			renderShard: (parts, {directory}) => ({

@@ -20,17 +20,22 @@ export function markedStatements(file: CppFile, {begin, end}: Markers): Declarat
 export function trailingStatements(file: CppFile, context: ReadContext): Declaration[] {
 	const {declarations} = file;
 	const statements = declarations.slice(declarations.findLastIndex(({kind}) => kind === 'shared') + 1);
-	const isRepeatable = (declaration: Declaration): boolean => declaration.kind === 'shared' && !isInUnnamedNamespace(declaration);
+	const isRepeatable = (declaration: Declaration): boolean =>
+		declaration.kind === 'shared' && !isInUnnamedNamespace(declaration);
 	const isInstantiation = ({kind, name}: Declaration): boolean =>
 		kind === 'instantiation' || (kind === 'macro' && instantiates(file.path, name ?? '', context, new Set()));
-	const includesDefinitions = file.directives.some(({keyword, rest}) => keyword === 'include' && /\.(?:c|cc|cpp|cxx|cu|hip|inc)[">]/.test(rest));
+	const includesDefinitions = file.directives.some(
+		({keyword, rest}) => keyword === 'include' && /\.(?:c|cc|cpp|cxx|cu|hip|inc)[">]/.test(rest),
+	);
 	const [first] = statements;
 	const isPure =
 		first !== undefined &&
 		statements.length > 1 &&
 		!includesDefinitions &&
 		declarations.slice(0, -statements.length).every(isRepeatable) &&
-		file.directivesIn({start: first.start, end: file.code.length}).every(({keyword}) => /^(?:if|el|endif)/.test(keyword)) &&
+		file
+			.directivesIn({start: first.start, end: file.code.length})
+			.every(({keyword}) => /^(?:if|el|endif)/.test(keyword)) &&
 		statements.every(isInstantiation);
 	return isPure ? statements : [];
 }
@@ -41,5 +46,7 @@ function instantiates(file: string, macro: string, context: ReadContext, seen: S
 	seen.add(macro);
 	const body = findDefinition(file, macro, context) ?? '';
 	if (/\b(?<!extern\s)(?<![:.>]\s*)template[\s\\]+\w/.test(body)) return true;
-	return [...identifiersIn(body)].some(name => /^[A-Z][A-Z\d_]+$/.test(name) && instantiates(file, name, context, seen));
+	return [...identifiersIn(body)].some(
+		name => /^[A-Z][A-Z\d_]+$/.test(name) && instantiates(file, name, context, seen),
+	);
 }

@@ -80,7 +80,14 @@ function readCall(file: CppFile, owner: Declaration, name: Span, rules: CallRule
 	const guards = file.guardsAt(start);
 	assertGuardsMovable(guards, file, start);
 	const list = resolveList(file.path, type, owner.scopes, context);
-	const identity = [displayPath(context.tree.root, rules.path), owner.name, parameter, ...guards.flat(), type.qualifier, type.name];
+	const identity = [
+		displayPath(context.tree.root, rules.path),
+		owner.name,
+		parameter,
+		...guards.flat(),
+		type.qualifier,
+		type.name,
+	];
 	const key = digest([...identity, isLiteral ? '' : argumentText(type)].join(' '), 10);
 	const registrar = bare.slice(start, name.end).trim();
 	return {...span, key, owner, registrar, output, parameter, passed, type, list, guards};

@@ -10,7 +10,11 @@ export const tupleFormat: Format = {
 	dispatches: true,
 	matches: (file, text, registrars) => !file.endsWith('.in') && registrars.some(name => text.includes(name)),
 	read(path, context) {
-		const scanned = readTupleFile(context.tree.scan(path), {path, allowsTemplates: false, unwrap: type => type}, context);
+		const scanned = readTupleFile(
+			context.tree.scan(path),
+			{path, allowsTemplates: false, unwrap: type => type},
+			context,
+		);
 		return scanned && tupleSource(path, tupleFormat, scanned);
 	},
 };
@@ -27,7 +31,10 @@ export function tupleSource(path: string, format: Format, scanned: TupleFile): S
 		prologue: scanned.prologue,
 		renderStandIn: context => renderDispatcher(scanned, context),
 		renderShard: (parts, context) =>
-			renderTupleShard(parts.map(({source, instances}) => ({source: scannedFiles.get(source.instances)!, instances})), context),
+			renderTupleShard(
+				parts.map(({source, instances}) => ({source: scannedFiles.get(source.instances)!, instances})),
+				context,
+			),
 		findGeneric: rule => findGeneric(scanned, rule),
 	};
 }

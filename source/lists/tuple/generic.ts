@@ -18,7 +18,12 @@ export function findGeneric(source: TupleFile, rule: GenericRule): GenericChoice
 	return Array.from(groupBy(active, instance => instance.site).values(), instances => {
 		const commented = instances.find(isCommented);
 		if (commented) return {instances, generic: commented};
-		const parameters = new Map(Array.from(groupBy(instances, ({kernel}) => kernel).keys(), kernel => [kernel, parameterNames(source.file.path, kernel, source.context)]));
+		const parameters = new Map(
+			Array.from(groupBy(instances, ({kernel}) => kernel).keys(), kernel => [
+				kernel,
+				parameterNames(source.file.path, kernel, source.context),
+			]),
+		);
 		const ranked = instances
 			.map(instance => ({instance, widths: vectorWidths(instance, parameters.get(instance.kernel)!, rule)}))
 			.filter(({widths}) => widths.length > 0)

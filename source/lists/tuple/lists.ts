@@ -36,7 +36,14 @@ export function parseTypeName(file: CppFile, untrimmed: Span): TypeName | undefi
 	const bracketed = start < span.end && file.bare[start] === '<' ? splitBracketed(file.bare, start) : undefined;
 	if ((bracketed ? bracketed.close + 1 : start) !== span.end) return undefined;
 	const qualifier = match[1]!.replaceAll(/\s/g, '');
-	return {file, span, qualifier, name: match[2]!, argumentSpan: {start, end: span.end}, argumentItems: bracketed?.items ?? []};
+	return {
+		file,
+		span,
+		qualifier,
+		name: match[2]!,
+		argumentSpan: {start, end: span.end},
+		argumentItems: bracketed?.items ?? [],
+	};
 }
 
 export const argumentText = (type: TypeName): string => compact(type.file.text(type.argumentSpan));
@@ -53,7 +60,10 @@ export function parseAlias(file: CppFile, declaration: Declaration): Alias | und
 		const using = /^\s*using\s+\w+\s*=/.exec(text);
 		const span = using
 			? {start: headStart + using[0].length, end: end - 1}
-			: text.startsWith('typedef') && {start: headStart + 'typedef'.length, end: headStart + text.lastIndexOf(name ?? '')};
+			: text.startsWith('typedef') && {
+					start: headStart + 'typedef'.length,
+					end: headStart + text.lastIndexOf(name ?? ''),
+				};
 		const target = span && parseTypeName(file, span);
 		if (!target || !name) return undefined;
 		return {declaration, name, templateHead: compact(file.code.slice(start, headStart)), target};
@@ -100,7 +110,10 @@ function findAlias(source: string, type: TypeName, scopes: readonly string[], {t
 	}
 	const [nearest, next] = candidates.sort((a, b) => a.distance - b.distance);
 	if (!nearest) {
-		throw type.file.notUnderstood(type.span.start, `${type.qualifier}${type.name} is not a list that this file or its headers define`);
+		throw type.file.notUnderstood(
+			type.span.start,
+			`${type.qualifier}${type.name} is not a list that this file or its headers define`,
+		);
 	}
 	const {file, declaration} = nearest;
 	if (next?.distance === nearest.distance) {
@@ -108,7 +121,10 @@ function findAlias(source: string, type: TypeName, scopes: readonly string[], {t
 	}
 	const alias = parseAlias(file, declaration);
 	if (!alias) {
-		throw file.notUnderstood(declaration.start, `${type.name} is not a plain list of types; check its brackets and commas`);
+		throw file.notUnderstood(
+			declaration.start,
+			`${type.name} is not a plain list of types; check its brackets and commas`,
+		);
 	}
 	if (file.directivesIn({start: declaration.start, end: alias.target.argumentSpan.start}).length > 0) {
 		throw file.notUnderstood(declaration.start, `a directive divides the head of ${type.name}`);

@@ -14,7 +14,9 @@ export function sourceSkeleton({file, calls, context}: Scanned, directory: strin
 	const removed = new Set([...file.declarations.filter(({kind}) => kind === 'once'), ...calls.map(call => call.owner)]);
 	const lists = removableLists(file, context, [...removed], calls.map(callText).join(' '));
 	const edits = [...removed, ...lists].map(span => removal(file, span));
-	return withoutEmptyGuards(tidy(applyEdits(file.code, [...extraEdits, ...edits, ...relocateIncludes(file, context.tree, directory)])));
+	return withoutEmptyGuards(
+		tidy(applyEdits(file.code, [...extraEdits, ...edits, ...relocateIncludes(file, context.tree, directory)])),
+	);
 }
 
 /**
@@ -46,7 +48,9 @@ export function shardPrologue(sources: Scanned[], directory: string): string {
 		const lists = removableLists(header, context, [], usedHere, isUsedByHeader);
 		const pragmas = header.directives.filter(directive => directive.keyword === 'pragma' && directive.rest === 'once');
 		const headerEdits = [...lists.map(span => removal(header, span)), ...pragmas.map(span => ({...span, text: ''}))];
-		return [{start, end, text: applyEdits(header.code, [...headerEdits, ...relocateIncludes(header, tree, directory)])}];
+		return [
+			{start, end, text: applyEdits(header.code, [...headerEdits, ...relocateIncludes(header, tree, directory)])},
+		];
 	});
 	return sourceSkeleton(first, directory, edits);
 }
@@ -54,24 +58,52 @@ export function shardPrologue(sources: Scanned[], directory: string): string {
 /** Headers are repeated in every shard, so one that is meant for a single source cannot be. */
 export function assertHeadersRepeatable({file, calls}: Scanned): void {
 	for (const header of unique(calls.flatMap(call => call.list.aliases.map(alias => alias.target.file)))) {
-		const definition = header === file ? undefined : header.declarations.find(declaration => declaration.kind === 'once' && declaration.bodyStart !== undefined && !/^\s*static\b/.test(header.text(declaration)));
-		if (definition) throw new NotUnderstood(header.path, header.lineAt(definition.start), `${definition.name} would be defined in every shard`);
+		const definition =
+			header === file
+				? undefined
+				: header.declarations.find(
+						declaration =>
+							declaration.kind === 'once' &&
+							declaration.bodyStart !== undefined &&
+							!/^\s*static\b/.test(header.text(declaration)),
+					);
+		if (definition)
+			throw new NotUnderstood(
+				header.path,
+				header.lineAt(definition.start),
+				`${definition.name} would be defined in every shard`,
+			);
 	}
 }
 
 const callText = ({parameter, type}: Call): string => `${parameter} ${type.file.text(type.argumentSpan)}`;
 
 /** The lists in a file, and their aliases, that nothing but a registrar call names. */
-function removableLists(file: CppFile, context: ReadContext, gone: Span[], usedElsewhere: string, isUsedByHeader?: (name: string) => boolean): Span[] {
+function removableLists(
+	file: CppFile,
+	context: ReadContext,
+	gone: Span[],
+	usedElsewhere: string,
+	isUsedByHeader?: (name: string) => boolean,
+): Span[] {
 	const lists: Alias[] = [];
 	for (const declaration of file.declarations) {
 		const alias = declaration.kind === 'shared' ? parseAlias(file, declaration) : undefined;
-		if (alias && (isListType(alias.target, context.listTypes) || lists.some(({name}) => name === alias.target.name))) lists.push(alias);
+		if (alias && (isListType(alias.target, context.listTypes) || lists.some(({name}) => name === alias.target.name)))
+			lists.push(alias);
 	}
 	if (lists.length === 0) return [];
-	const ownNames = lists.map(({declaration, target}) => ({start: declaration.headStart, end: target.argumentSpan.start}));
-	const rest = applyEdits(file.code, [...gone, ...ownNames].map(({start, end}) => ({start, end, text: ' '}))) + usedElsewhere;
-	const isNamed = (name: string): boolean => new RegExp(String.raw`\b${name}\b`).test(rest) || (isUsedByHeader?.(name) ?? false);
+	const ownNames = lists.map(({declaration, target}) => ({
+		start: declaration.headStart,
+		end: target.argumentSpan.start,
+	}));
+	const rest =
+		applyEdits(
+			file.code,
+			[...gone, ...ownNames].map(({start, end}) => ({start, end, text: ' '})),
+		) + usedElsewhere;
+	const isNamed = (name: string): boolean =>
+		new RegExp(String.raw`\b${name}\b`).test(rest) || (isUsedByHeader?.(name) ?? false);
 	const kept = new Set<string>();
 	for (const {name, target} of lists.toReversed()) {
 		if (kept.has(name) || isNamed(name)) kept.add(name).add(target.name);
@@ -83,7 +115,11 @@ function removableLists(file: CppFile, context: ReadContext, gone: Span[], usedE
 const removal = (file: CppFile, span: Span): Edit => ({
 	start: span.start,
 	end: span.end,
-	text: file.directivesIn(span).filter(({keyword}) => keyword !== 'pragma').map(directive => `\n${file.text(directive)}\n`).join(''),
+	text: file
+		.directivesIn(span)
+		.filter(({keyword}) => keyword !== 'pragma')
+		.map(directive => `\n${file.text(directive)}\n`)
+		.join(''),
 });
 
 /** So that siblings whose lists differ only in their guards have equal skeletons. */

@@ -53,11 +53,15 @@ const rowNames = new WeakMap<Row[], Set<string>>();
 function namesUsedBy(calls: Call[]): Set<string> {
 	const names = new Set<string>();
 	for (const rows of unique(calls.map(call => call.list.rows))) {
-		const found = cached(rowNames, rows, () => identifiersIn(rows.map(row => `${row.text} ${row.guards.flat().join()}`).join()));
+		const found = cached(rowNames, rows, () =>
+			identifiersIn(rows.map(row => `${row.text} ${row.guards.flat().join()}`).join()),
+		);
 		for (const name of found) names.add(name);
 	}
 	for (const call of calls) {
-		const heads = call.list.aliases.map(alias => (alias.target === call.list.tuple ? alias.templateHead : `${alias.templateHead} ${argumentText(alias.target)}`));
+		const heads = call.list.aliases.map(alias =>
+			alias.target === call.list.tuple ? alias.templateHead : `${alias.templateHead} ${argumentText(alias.target)}`,
+		);
 		const text = [call.parameter, argumentText(call.type), ...heads, ...guardMacros(call.guards)].join();
 		for (const name of identifiersIn(text)) names.add(name);
 	}
@@ -81,14 +85,24 @@ function assertRepeatable(file: CppFile, calls: Call[]): void {
 	const names = new Set([...namesUsedBy(calls), ...identifiersIn(repeated.join(' '))]);
 	const needed = definitions.find(({name}) => name === undefined || names.has(name));
 	if (needed) {
-		throw file.notUnderstood(needed.start, `${needed.name ?? 'this definition'} must exist only once, but shards would need it`);
+		throw file.notUnderstood(
+			needed.start,
+			`${needed.name ?? 'this definition'} must exist only once, but shards would need it`,
+		);
 	}
 }
 
 /** Rows move to the end of the file, so every name in them must still mean the same there. */
 function assertNamesSettled(file: CppFile, calls: Call[], {tree}: ReadContext): void {
-	const firstUse = Math.min(...calls.flatMap(call => [call.start, ...call.list.aliases.filter(({target}) => target.file === file).map(({declaration}) => declaration.start)]));
-	const lateInclude = file.directivesIn({start: firstUse, end: file.code.length}).find(({keyword}) => keyword === 'include');
+	const firstUse = Math.min(
+		...calls.flatMap(call => [
+			call.start,
+			...call.list.aliases.filter(({target}) => target.file === file).map(({declaration}) => declaration.start),
+		]),
+	);
+	const lateInclude = file
+		.directivesIn({start: firstUse, end: file.code.length})
+		.find(({keyword}) => keyword === 'include');
 	if (lateInclude) throw file.notUnderstood(lateInclude.start, 'a header is included after the first list');
 	assertMacrosSettled(file, firstUse, () => namesUsedBy(calls));
 	const firstInclude = file.directives.find(({keyword}) => keyword === 'include');
@@ -100,14 +114,24 @@ function assertNamesSettled(file: CppFile, calls: Call[], {tree}: ReadContext): 
 		const isLocal = tuple.file === file;
 		if (!isLocal) {
 			assertMacrosSettled(tuple.file, tuple.span.start, namesUsed);
-			const inclusion = file.directives.find(({keyword, rest}) => keyword === 'include' && tuple.file.path.endsWith(rest.slice(1, -1)));
+			const inclusion = file.directives.find(
+				({keyword, rest}) => keyword === 'include' && tuple.file.path.endsWith(rest.slice(1, -1)),
+			);
 			assertMacrosSettled(file, (inclusion ?? firstInclude)?.end ?? 0, namesUsed);
 		}
 		const home = namespaceOf(aliases.at(-1)?.declaration.scopes ?? call.owner.scopes).join('::');
-		const later = file.declarations.filter(({kind, start, scopes}) => kind === 'shared' && (!isLocal || start > tuple.span.end) && namespaceOf(scopes).join('::') === home);
+		const later = file.declarations.filter(
+			({kind, start, scopes}) =>
+				kind === 'shared' && (!isLocal || start > tuple.span.end) && namespaceOf(scopes).join('::') === home,
+		);
 		const earlier = tree.scan(tuple.file.path).declarations.filter(({start}) => start <= tuple.span.start);
 		const rowsUse = (name: string): boolean => namesUsed().has(name) && rowNames.get(call.list.rows)!.has(name);
-		const hiding = later.find(({name = ''}) => rowsUse(name) && !earlier.some(other => other.name === name && namespaceOf(other.scopes).join('::') === home) && !identifiersIn(aliases.at(-1)?.templateHead ?? '').has(name));
+		const hiding = later.find(
+			({name = ''}) =>
+				rowsUse(name) &&
+				!earlier.some(other => other.name === name && namespaceOf(other.scopes).join('::') === home) &&
+				!identifiersIn(aliases.at(-1)?.templateHead ?? '').has(name),
+		);
 		if (hiding) throw file.notUnderstood(hiding.start, `${hiding.name} is declared after a list that uses that name`);
 	}
 }

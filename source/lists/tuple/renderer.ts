@@ -19,7 +19,8 @@ import type {TupleFile} from './reader.ts';
 const namespacesOf = (call: Call): string[] => call.owner.scopes.filter(scope => !scope.startsWith('extern'));
 
 /** One name can mean a different registrar in each namespace. */
-const helperNamespace = (call: Call): string => `shard_tui_${digest(`${namespacesOf(call).join()} ${call.registrar}`, 6)}`;
+const helperNamespace = (call: Call): string =>
+	`shard_tui_${digest(`${namespacesOf(call).join()} ${call.registrar}`, 6)}`;
 
 /** `add` is hidden, so that a shared library exports nothing new and fails to link if an instance is lost. */
 const helpers = (call: Call, attributes: string, body: string): string => `namespace ${helperNamespace(call)} {
@@ -63,7 +64,10 @@ function addDefinition(call: Call): string {
 	return `${inScopes(namespacesOf(call), forwarding)}\n${helpers(call, 'used, noinline, ', body)}`;
 }
 
-export function renderTupleShard(parts: Array<{source: TupleFile; instances: Instance[]}>, {directory}: RenderContext): ShardText {
+export function renderTupleShard(
+	parts: Array<{source: TupleFile; instances: Instance[]}>,
+	{directory}: RenderContext,
+): ShardText {
 	const owned = parts.flatMap(({source, instances}) => instances.map(({id}) => ({id, ...source.origins.get(id)!})));
 	const blocks = owned.flatMap(({id, call, row}) => {
 		const {definition, type} = singleRowList(call, row);
@@ -71,7 +75,10 @@ export function renderTupleShard(parts: Array<{source: TupleFile; instances: Ins
 		const use = `__attribute__((used)) static void shard_tui_use_${id}(${call.parameter}) { ${fold(call, id, type)}; }`;
 		return [addDefinition(call), definition, underGuards(call.guards, inScopes(namespacesOf(call), use))];
 	});
-	const prologue = shardPrologue(parts.map(({source}) => source), directory);
+	const prologue = shardPrologue(
+		parts.map(({source}) => source),
+		directory,
+	);
 	return {prologue: `${shardPreamble}\n${prologue}`, blocks: unique(blocks).filter(Boolean)};
 }
 
@@ -80,7 +87,10 @@ const dispatcherPreamble = `${generatedBanner}\n${silence(
 	['undefined-func-template', 'unused-template'],
 )}`;
 
-export function renderDispatcher({file, calls, context, instances}: TupleFile, {directory, dropped}: RenderContext): string {
+export function renderDispatcher(
+	{file, calls, context, instances}: TupleFile,
+	{directory, dropped}: RenderContext,
+): string {
 	const reducedSites = new Set(instances.filter(({id}) => dropped.has(id)).map(({site}) => site));
 	const keptRows = (call: Call) =>
 		call.list.rows.filter(row => !dropped.has(call.key + row.key)).map(row => singleRowList(call, row, call.key));
@@ -90,15 +100,30 @@ export function renderDispatcher({file, calls, context, instances}: TupleFile, {
 			const passed = file.text(call.passed.span);
 			return {...call, text: fold(call, call.key, passed.includes('#') ? passed : compact(passed))};
 		}
-		return {...call, text: `do { ${keptRows(call).map(({type}) => `${fold(call, call.key, type)}; `).join('')}} while (false)`};
+		return {
+			...call,
+			text: `do { ${keptRows(call)
+				.map(({type}) => `${fold(call, call.key, type)}; `)
+				.join('')}} while (false)`,
+		};
 	});
 	const reducedCalls = calls.filter(call => reducedSites.has(call.key));
-	const rowDefinitions = Array.from(groupBy(reducedCalls, call => call.owner), ([{start, scopes}, owned]): Edit => {
-		const definitions = unique(owned.flatMap(call => keptRows(call).map(({definition}) => definition)));
-		const reopening = scopes.map(scope => `${scope} { `).join('');
-		return {start, end: start, text: ['}'.repeat(scopes.length), ...definitions, reopening, ''].join('\n')};
-	});
-	const body = applyEdits(file.code, [...rowDefinitions, ...rewrites, ...relocateIncludes(file, context.tree, directory)]);
-	const notice = reducedSites.size > 0 ? ['#pragma message("shard-tui: some instances of this file are turned off")'] : [];
-	return [dispatcherPreamble, ...notice, ...unique(calls.map(call => helpers(call, '', ';'))), tidy(body), ''].join('\n');
+	const rowDefinitions = Array.from(
+		groupBy(reducedCalls, call => call.owner),
+		([{start, scopes}, owned]): Edit => {
+			const definitions = unique(owned.flatMap(call => keptRows(call).map(({definition}) => definition)));
+			const reopening = scopes.map(scope => `${scope} { `).join('');
+			return {start, end: start, text: ['}'.repeat(scopes.length), ...definitions, reopening, ''].join('\n')};
+		},
+	);
+	const body = applyEdits(file.code, [
+		...rowDefinitions,
+		...rewrites,
+		...relocateIncludes(file, context.tree, directory),
+	]);
+	const notice =
+		reducedSites.size > 0 ? ['#pragma message("shard-tui: some instances of this file are turned off")'] : [];
+	return [dispatcherPreamble, ...notice, ...unique(calls.map(call => helpers(call, '', ';'))), tidy(body), ''].join(
+		'\n',
+	);
 }
