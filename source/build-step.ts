@@ -1,11 +1,10 @@
 // The entry point of the build step. It is bundled alone and copied into the build directory.
 import {openBuild} from './project/locate.ts';
 import {describeError, UserError} from './support/errors.ts';
-import {realPath, writeIfChanged} from './support/files.ts';
+import {realPath} from './support/files.ts';
 import {printable} from './support/text.ts';
 import {keepVariable, regenerate} from './write/regenerate.ts';
-import {readStoredPlan, statePaths} from './write/stored-plan.ts';
-import {renderSwaps} from './write/swaps.ts';
+import {readStoredPlan} from './write/stored-plan.ts';
 
 /** Tells regenerate.cmake that the build file is behind the plan. Any other failure makes it build the originals. */
 const mustRunAgain = 3;
@@ -15,9 +14,9 @@ try {
 	const plan = readStoredPlan(buildPath);
 	const build = plan && openBuild(buildPath, plan.root);
 	if (!plan || !build) throw new UserError('The plan is missing.', 'Run shard-tui write.');
-	if (writeIfChanged(statePaths(buildPath).swaps, renderSwaps(plan))) process.exit(mustRunAgain);
-	const keep = process.env[keepVariable]?.split(' ') ?? [];
-	for (const notice of regenerate(build, plan, keep)) console.log(printable(`shard-tui: ${notice}`));
+	const {notices, isBuildFileBehind} = await regenerate(build, plan, process.env[keepVariable]?.split(' ') ?? []);
+	for (const notice of notices) console.log(printable(`shard-tui: ${notice}`));
+	if (isBuildFileBehind) process.exitCode = mustRunAgain;
 } catch (error) {
 	console.error(printable(`shard-tui: ${describeError(error)}`));
 	process.exitCode = 1;

@@ -66,7 +66,9 @@ command(
 	'verify [target...]',
 	'check the built objects against the lists',
 	async () => (await import('./commands/verify.ts')).verify,
-).option('--run <command>', "also compare a command's output with that of the unsharded build");
+)
+	.option('--run <command>', "also compare a command's output with that of the unsharded build")
+	.option('--manifest <file>', 'check only this TensileManifest.txt');
 command('report', 'the profile of the last build', async () => (await import('./commands/report.ts')).report)
 	.option('--id <n>', 'an earlier build', asArgument(parseCount))
 	.option('--compare [n]', 'compare with the build before, or with build n', asArgument(parseCount))

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import {CostModel} from '../cost/model.ts';
+import {turnedOff} from '../project/notices.ts';
 import type {Planning} from '../project/planning.ts';
 import {toolchainReader} from '../project/toolchain.ts';
 import {saveCosts} from '../profile/costs.ts';
@@ -15,6 +16,7 @@ import {type Compile, compilesOf, ninjaTargets, secondsLeft, staleCompiles} from
 import {describeInstance, placeOf} from '../lists/describe.ts';
 import {type Diagnosis, diagnose, ranOutOfMemory} from './diagnose.ts';
 import {type NinjaProgress, type NinjaRun, runNinja} from './ninja.ts';
+import {discardOvertaken} from './staleness.ts';
 import {startTracing} from './tracing.ts';
 import {type Verdict, verifyPools} from './verify.ts';
 
@@ -107,7 +109,7 @@ export async function runBuild(written: Written, options: BuildOptions): Promise
 		status: last.status,
 		slots,
 		predictedSeconds: planning.costs.startupSeconds + secondsLeft(pending, slots),
-		dropped: planning.dropped.ids.size,
+		dropped: turnedOff(planning),
 		failures,
 		instances: dearestInstances(
 			planning,
@@ -119,6 +121,12 @@ export async function runBuild(written: Written, options: BuildOptions): Promise
 	// A build that compiled nothing would only hide the last real one from `report`.
 	const didWork = failures.length > 0 || unsaved.jobs.some(({output}) => !output.endsWith('regenerate.stamp'));
 	const record = didWork ? saveBuild(build.path, unsaved) : {...unsaved, id: 0, jobs: []};
+
+	const started = (job: JobRecord) => ({
+		command: byOutput.get(job.output)!.command,
+		startedAt: Date.parse(startedAt) + job.start * 1000,
+	});
+	discardOvertaken(planning.project, record.jobs.filter(job => byOutput.has(job.output)).map(started));
 
 	const rebuilt = new Set(record.jobs.flatMap(({output}) => byOutput.get(output)?.command.target ?? []));
 	const pools = last.status === 'done' ? written.review.stored.pools.filter(pool => rebuilt.has(pool.target)) : [];

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import {createTwoFilesPatch} from 'diff';
 import {requireBuild} from '../project/locate.ts';
@@ -7,7 +8,7 @@ import {exitCodes, UserError} from '../support/errors.ts';
 import {digest, readText, writeIfChanged} from '../support/files.ts';
 import {interrupted, run} from '../support/run.ts';
 import {readStored, writeStored} from '../support/stored.ts';
-import {statePaths} from '../write/stored-plan.ts';
+import {statePaths, writeStoredPlan} from '../write/stored-plan.ts';
 import {renderSwaps} from '../write/swaps.ts';
 import {runNinja} from './ninja.ts';
 import {reconfigure} from '../project/configure.ts';
@@ -75,12 +76,15 @@ export async function compareRun(
 	if (recording?.key !== key) {
 		onStep('Building without shards, to record the output');
 		try {
-			writeIfChanged(paths.swaps, '');
+			writeStoredPlan(build.path, {...stored, pools: []});
+			writeIfChanged(paths.swaps, renderSwaps({...stored, pools: []}));
 			await reconfigure(build, {}, signal);
 			recording = {key, output: await buildAndRun(originals)};
 			writeStored(file, recording);
 		} finally {
+			writeStoredPlan(build.path, stored);
 			writeIfChanged(paths.swaps, renderSwaps(stored));
+			fs.rmSync(paths.stamp, {force: true});
 		}
 		await reconfigure(build, {}, signal);
 	}

@@ -3,11 +3,11 @@ import {Slots} from '../plan/slots.ts';
 import type {Job} from '../plan/types.ts';
 import type {CompileCommand} from '../project/compile-commands.ts';
 import {isNarrowed} from '../project/load.ts';
-import {cached, descending, largest} from '../support/collections.ts';
-import {statOf} from '../support/files.ts';
+import {descending} from '../support/collections.ts';
 import {statePaths} from '../write/stored-plan.ts';
 import type {Written} from '../write/write.ts';
 import type {NinjaProgress} from './ninja.ts';
+import {stalenessTest} from './staleness.ts';
 
 /** A planned job, with the command that runs it. */
 export type Compile = {job: Job; command: CompileCommand; name: string};
@@ -53,25 +53,11 @@ export function ninjaTargets({planning}: Written, compiles: Compile[], targets: 
 	return targets.length === 0 && isNarrowed(planning.choices) ? compiles.map(({command}) => command.output) : targets;
 }
 
-/** The compiles whose object is missing or older than a project file that it reads. Asking ninja could take it seconds. */
-export function staleCompiles({planning, build}: Written, compiles: Compile[], targets: string[]): Compile[] {
-	const {tree} = planning.project;
-	const newestByFlags = new Map<unknown, Map<string, number>>();
-	const isStale = ({command: {file, output, flags}}: Compile): boolean => {
-		const built = statOf(path.join(build.path, output))?.mtimeMs;
-		const known = cached(newestByFlags, flags.includeDirectories.join(), () => new Map());
-		const newest = (input: string): number =>
-			cached(known, input, () => {
-				known.set(input, 0);
-				const modified = statOf(input)?.mtimeMs;
-				return modified === undefined
-					? Infinity
-					: Math.max(modified, largest(tree.includedBy(input, flags.includeDirectories), newest));
-			});
-		return built === undefined || newest(file) > built;
-	};
+/** Of the compiles that ninja is asked for, those that it will run. */
+export function staleCompiles({planning}: Written, compiles: Compile[], targets: string[]): Compile[] {
+	const isStale = stalenessTest(planning.project);
 	const named = compiles.filter(({command}) => targets.includes(command.target) || targets.includes(command.output));
-	return (named.length > 0 ? named : compiles).filter(isStale);
+	return (named.length > 0 ? named : compiles).filter(({command}) => isStale(command));
 }
 
 /** From the start, or from where a running build stands. */

@@ -11,7 +11,8 @@ import {groupBy, sum, unique} from '../support/collections.ts';
 import {exitCodes, UserError} from '../support/errors.ts';
 import {displayPath, isFile, isInside, readText} from '../support/files.ts';
 import {lastLines, mapLimited, run} from '../support/run.ts';
-import {byPath} from '../write/render.ts';
+import {compact} from '../lists/scanner/code.ts';
+import {byPath, endOfPrologue} from '../write/render.ts';
 import {type Pool, statePaths} from '../write/stored-plan.ts';
 import {describeInstance, placeOf} from '../lists/describe.ts';
 
@@ -115,13 +116,10 @@ async function verifyTarget(input: VerifyInput, pools: Pool[], probes: boolean):
 		if (!needed.has(mangled)) problems.push({kind: 'unlisted', name: typeIn(symbol!.name)});
 
 	// A macro statement may define any number of symbols, so statements are counted in the files that were compiled.
-	const lines = groupBy(
-		shards.flatMap(({file}) => readText(file).split('\n')),
-		line => line,
-	);
+	const compiled = shards.map(({file}) => compact(readText(file).split(endOfPrologue)[1] ?? '')).join(' ');
 	const statements = swapped.filter(({source}) => !source.format.dispatches).flatMap(({source}) => source.instances);
 	for (const [text, instances] of groupBy(statements, statement => statement.text)) {
-		const copies = lines.get(text)?.length ?? 0;
+		const copies = ` ${compiled}`.split(` ${text}`).length - 1;
 		if (copies !== instances.length)
 			problems.push(problem(copies < instances.length ? 'missing' : 'doubled', instances[0]!));
 	}

@@ -1,7 +1,7 @@
 import {type BuildResult, runBuild, succeeded} from '../build/build.ts';
-import {failureHeading, verdictLines} from '../build/describe.ts';
+import {failureHeading, resultLines} from '../build/describe.ts';
 import {asJson} from '../profile/exports.ts';
-import {headline} from '../profile/report.ts';
+
 import {type Advice, advise, describeAction} from '../project/advice.ts';
 import {reloadPlanning} from '../project/planning.ts';
 import {exitCodes} from '../support/errors.ts';
@@ -36,8 +36,7 @@ export const build: Handler<{trace?: boolean; plan?: string}> = (options, target
 		else
 			print(
 				...failures.flatMap(failure => failureHeading(written.planning.project.root, failure)),
-				headline(record),
-				...(verdict ? verdictLines(verdict) : []),
+				...resultLines(result),
 				...adviceLines(advice),
 			);
 		return exitCodeOf(result);

@@ -6,9 +6,9 @@ import {exclusively} from '../write/lock.ts';
 import type {CommonOptions} from './options.ts';
 
 export function projectOptions(options: CommonOptions): ProjectOptions {
-	const {only, strategy, arch, precision, genericOnly, jobs, memory, shards} = options;
+	const {only, strategy, arch, precision, genericOnly, jobs, memory, shards, set} = options;
 	const overrides: Choices = Object.fromEntries(
-		Object.entries({only, strategy, arch, precision}).filter(([, value]) => value !== undefined),
+		Object.entries({only, strategy, arch, precision, set}).filter(([, value]) => value !== undefined),
 	);
 	// An entry that is present but undefined takes a remembered choice back.
 	if (jobs !== undefined) overrides.jobs = jobs === 'auto' ? undefined : jobs;
@@ -23,7 +23,7 @@ export function projectOptions(options: CommonOptions): ProjectOptions {
 export function loadPlanning(options: CommonOptions, extra: Choices = {}): Planning {
 	const {overrides, ...rest} = projectOptions(options);
 	const planning = preparePlanning(loadProject({...rest, overrides: {...overrides, ...extra}}));
-	assertListsExist(planning, options.shards?.lists ?? {});
+	assertListsExist(planning, options.shards?.lists ?? {}, options.set ?? []);
 	return planning;
 }
 

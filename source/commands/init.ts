@@ -1,6 +1,6 @@
 import path from 'node:path';
 import {stringify} from 'yaml';
-import {configName, findConfigFile} from '../project/config.ts';
+import {configName, findConfigFile} from '../project/config-places.ts';
 import {loadProject} from '../project/load.ts';
 import {sum} from '../support/collections.ts';
 import {UserError} from '../support/errors.ts';

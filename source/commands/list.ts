@@ -1,28 +1,55 @@
 import {placeOf} from '../lists/describe.ts';
-import type {Source} from '../lists/types.ts';
-import {loadProject} from '../project/load.ts';
+import {loadProject, type Project} from '../project/load.ts';
 import {preparePlanning} from '../project/planning.ts';
-import {sum} from '../support/collections.ts';
+import {groupBy, sum} from '../support/collections.ts';
 import {displayPath} from '../support/files.ts';
 import {columns, plural} from '../support/text.ts';
 import {projectOptions} from './common.ts';
 import type {Handler} from './options.ts';
 import {print, printJson} from './output.ts';
 
-const countOf = (source: Source): number => sum(source.instances, instance => Number(instance.isActive));
+type Listed = {path: string; format: string; instances: number; target?: string; pieces?: number};
+
+function listedFiles({root, sources, tables, declared}: Project): Listed[] {
+	const parts = [
+		...sources.map(source => ({
+			path: declared.sources.includes(source) ? source.instances[0]!.file : source.path,
+			format: source.format.name,
+			instances: sum(source.instances, instance => Number(instance.isActive)),
+			target: source.commands[0]?.target,
+			pieces: source.pieces?.length,
+		})),
+		...tables
+			.filter(({format}) => format !== 'declared')
+			.map(({path, format, rows}) => ({path, format, instances: rows})),
+	];
+	return Array.from(
+		groupBy(parts, part => part.path),
+		([path, members]) => ({
+			...members[0]!,
+			path: displayPath(root, path),
+			instances: sum(members, part => part.instances),
+		}),
+	);
+}
+
+const listRows = (project: Project): string[][] => [
+	['instances', 'files', 'list'],
+	...preparePlanning(project).workload.lists.map(({items, sources, name}) => [
+		String(items.length),
+		String(sources.length),
+		name,
+	]),
+	...project.tables.filter(({format}) => format !== 'declared').map(({rows, name}) => [String(rows), '1', name]),
+];
 
 export const list: Handler<{lists?: boolean}> = options => {
 	const project = loadProject(projectOptions(options));
-	const {root, sources, skipped, unbuilt} = project;
+	const {root, skipped, unbuilt, settings} = project;
+	const files = listedFiles(project);
 	if (options.json) {
 		return printJson({
-			sources: sources.map(source => ({
-				path: displayPath(root, source.path),
-				format: source.format.name,
-				instances: countOf(source),
-				target: source.commands[0]?.target,
-				pieces: source.pieces?.length,
-			})),
+			sources: files,
 			skipped: skipped.map(({path, file, line, reason}) => ({
 				path: displayPath(root, file),
 				line,
@@ -33,29 +60,23 @@ export const list: Handler<{lists?: boolean}> = options => {
 		});
 	}
 	const rows = options.lists
-		? [
-				['instances', 'files', 'list'],
-				...preparePlanning(project).workload.lists.map(({items, sources: users, name}) => [
-					String(items.length),
-					String(users.length),
-					name,
-				]),
-			]
-		: [
-				['instances', 'format', 'source'],
-				...sources.map(source => [String(countOf(source)), source.format.name, displayPath(root, source.path)]),
-			];
+		? listRows(project)
+		: [['instances', 'format', 'source'], ...files.map(file => [String(file.instances), file.format, file.path])];
+	if (rows.length > 1) print(columns(rows, 'rll').join('\n'), '');
+	for (const entry of skipped)
+		print(
+			`Left whole: ${placeOf(root, entry)}: ${entry.reason}${entry.file === entry.path ? '' : ` (for ${displayPath(root, entry.path)})`}`,
+		);
+	const notCompiled = unbuilt.length > 0 ? `; ${unbuilt.length} not compiled in this configuration` : '';
 	print(
-		...(rows.length > 1 ? [...columns(rows, 'rll'), ''] : []),
-		...skipped.map(
-			entry =>
-				`Left whole: ${placeOf(root, entry)}: ${entry.reason}${entry.file === entry.path ? '' : ` (for ${displayPath(root, entry.path)})`}`,
-		),
-		`${plural(sum(sources, countOf), 'instance')} in ${plural(sources.length, 'file')}; ${skipped.length} left whole${unbuilt.length > 0 ? `; ${unbuilt.length} not compiled in this configuration` : ''}`,
-		...(sources.length + skipped.length === 0
-			? [
-					`No lists found. If yours are passed to another function than ${project.settings.conventions.registrars.join(' or ')}, name it under registrars in the config (shard-tui init).`,
-				]
-			: []),
+		`${plural(
+			sum(files, file => file.instances),
+			'instance',
+		)} in ${plural(files.length, 'file')}; ${skipped.length} left whole${notCompiled}`,
 	);
+	if (files.length + skipped.length === 0) {
+		print(
+			`No lists found. If yours are passed to another function than ${settings.conventions.registrars.join(' or ')}, name it under registrars in the config (shard-tui init).`,
+		);
+	}
 };

@@ -1,5 +1,6 @@
 import {type Command, InvalidArgumentError, Option} from 'commander';
 import type {Precision} from '../lists/precision.ts';
+import {parseCellChange} from '../project/cell-changes.ts';
 import {type Strategy, strategies} from '../project/settings.ts';
 import {parseArchitectures, parseCount, parseList, parsePrecisions, parseSize} from '../project/values.ts';
 
@@ -19,6 +20,7 @@ export type CommonOptions = {
 	precision?: Precision[];
 	genericOnly?: boolean;
 	generic?: string[];
+	set?: string[];
 	rebalance?: boolean;
 };
 
@@ -72,7 +74,11 @@ export function addCommonOptions(program: Command): Command {
 		)
 		.option('-j, --jobs <n>', 'compiles at a time, or auto', orAuto(parseCount))
 		.option('--memory <size>', 'the memory budget, such as 64G, or auto', orAuto(parseSize))
-		.option('--shards <n | list=n>', 'in total under balanced, per file under modulo, or auto', asArgument(parseShards))
+		.option(
+			'--shards <n | list=n>',
+			'in total under balanced, per file under modulo, for a list or precision, or auto',
+			asArgument(parseShards),
+		)
 		.addOption(new Option('--strategy <name>', 'how instances are dealt to shards').choices(strategies))
 		.option(
 			'--arch <list>',
@@ -83,5 +89,10 @@ export function addCommonOptions(program: Command): Command {
 		.option('--generic-only', 'keep one generic instance of each call')
 		.option('--no-generic-only', 'keep every instance again')
 		.option('--generic <glob>', 'the same, for some lists, targets or precisions', repeatable(parseList))
+		.option(
+			'--set <change>',
+			"change cells of the grid: 'list/key/arch/precision name=value', or on, off; none takes them back",
+			repeatable(text => (text === 'none' ? [] : [parseCellChange(text).text])),
+		)
 		.option('--rebalance', 'plan afresh, even if built shards must recompile');
 }

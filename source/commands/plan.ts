@@ -3,7 +3,7 @@ import type {Plan} from '../plan/planner.ts';
 import {forecast} from '../plan/simulate.ts';
 import type {Job} from '../plan/types.ts';
 import {selectedOutputs} from '../project/load.ts';
-import {planNotices} from '../project/notices.ts';
+import {planNotices, turnedOff} from '../project/notices.ts';
 import {type Planning, planFor} from '../project/planning.ts';
 import {descending, unique} from '../support/collections.ts';
 import {columns, formatBytes, formatSeconds, plural, shortenMiddle} from '../support/text.ts';
@@ -27,7 +27,7 @@ export const plan: Handler<{save?: string}> = options => {
 const instanceJobs = ({jobs}: Plan): Job[] => jobs.filter(({kind}) => kind === 'shard' || kind === 'whole');
 
 export function planJson(planning: Planning, planned: Plan): object {
-	const {limits, costs, workload, dropped} = planning;
+	const {limits, costs, workload} = planning;
 	const describe = ({items, seconds, bytes, target, kind, name, basis}: Job) => ({
 		instances: items.length,
 		seconds,
@@ -47,7 +47,7 @@ export function planJson(planning: Planning, planned: Plan): object {
 		unshardedWallSeconds: forecast(workload, new Map(), limits).wallSeconds + costs.startupSeconds,
 		jobs: Math.min(limits.jobs, planned.safeJobs),
 		memoryBytes: limits.memory,
-		dropped: dropped.ids.size,
+		dropped: turnedOff(planning),
 		notices: planNotices(planning, planned),
 		outputs: selectedOutputs(planning.project),
 	};
@@ -57,6 +57,8 @@ const jobsShown = 20;
 
 export function planLines(planning: Planning, planned: Plan): string[] {
 	const {limits, costs, workload} = planning;
+	if (planned.jobs.length === 0)
+		return planning.project.tables.length > 0 ? planNotices(planning, planned) : ['No lists found; see shard-tui list'];
 	const original = forecast(workload, new Map(), limits);
 	const jobs = descending(instanceJobs(planned), job => job.seconds);
 	const contents = (job: Job): string =>

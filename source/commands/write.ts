@@ -42,7 +42,7 @@ export const write: Handler<Options> = async (options, operands, signal) => {
 	if (options.check && options.plan) return checkSharedPlan(options, options.plan);
 	if (options.check || options.dryRun) {
 		const {planning, makePlan, reusesSlots} = planSource(options, false);
-		const review = reviewWrite(planning, makePlan(planning), reusesSlots);
+		const review = reviewWrite(planning, makePlan(planning), {reusesSlots});
 		if (options.json) printJson({upToDate: !hasEffect(review), ...reviewJson(review)});
 		else print(...reviewLines(review), hasEffect(review) ? reviewSummary(review) : 'Up to date');
 		return options.check && hasEffect(review) ? exitCodes.failed : exitCodes.done;

@@ -1,9 +1,14 @@
 import {moduloFormat} from './modulo/format.ts';
+import {rocfftFormat} from './rocfft/format.ts';
 import {statementsFormat} from './statements/format.ts';
+import type {TableFormat} from './tables.ts';
+import {tensileFormat} from './tensile/format.ts';
 import {tupleFormat} from './tuple/format.ts';
-import type {Format} from './types.ts';
+import type {FileFormat} from './types.ts';
 
 /** The first format that matches a file reads it. */
-export const formats: Format[] = [moduloFormat, tupleFormat, statementsFormat];
+export const formats: FileFormat[] = [moduloFormat, tupleFormat, statementsFormat];
+
+export const tableFormats: TableFormat[] = [rocfftFormat, tensileFormat];
 
 export const mayHoldLists = (file: string): boolean => /\.(?:cpp|cc|cxx|cu|hip|in)$/.test(file);

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {cached, groupBy} from '../support/collections.ts';
-import {isFile, readText, statOf} from '../support/files.ts';
+import {isFile, readText, statOf, versionOf} from '../support/files.ts';
 import {NotUnderstood} from './scanner/code.ts';
 import {CppFile} from './scanner/cpp-file.ts';
 
@@ -20,6 +20,7 @@ export function parseInclude(operand: string): Include | undefined {
 export class SourceTree {
 	readonly root: string;
 	readonly #texts = new Map<string, string>();
+	readonly #versions = new Map<string, string>();
 	readonly #scanned = new Map<string, CppFile>();
 	readonly #includes = new Map<string, Include[]>();
 	readonly #exists = new Map<string, boolean>();
@@ -27,8 +28,18 @@ export class SourceTree {
 	#files: string[] | undefined;
 	#filesByName: Map<string, string[]> | undefined;
 
-	constructor(root: string) {
+	/** Files that have not changed since an `earlier` snapshot are not read or scanned again. */
+	constructor(root: string, earlier?: SourceTree) {
 		this.root = root;
+		if (!earlier) return;
+		this.#files = earlier.#files;
+		for (const [file, version] of earlier.#versions) {
+			if (versionOf(file) !== version || !earlier.#texts.has(file)) continue;
+			this.#versions.set(file, version);
+			this.#texts.set(file, earlier.#texts.get(file)!);
+			if (earlier.#scanned.has(file)) this.#scanned.set(file, earlier.#scanned.get(file)!);
+			if (earlier.#includes.has(file)) this.#includes.set(file, earlier.#includes.get(file)!);
+		}
 	}
 
 	/** Every file outside hidden, dependency and build directories. Linked directories are not entered. */
@@ -42,7 +53,15 @@ export class SourceTree {
 	}
 
 	text(file: string): string {
-		return cached(this.#texts, file, () => readLimited(file));
+		return cached(this.#texts, file, () => {
+			this.#versions.set(file, versionOf(file));
+			return readLimited(file);
+		});
+	}
+
+	/** The version that this snapshot holds, which is today's for a file that it has not read. */
+	version(file: string): string {
+		return this.#versions.get(file) ?? versionOf(file);
 	}
 
 	scan(file: string): CppFile {
@@ -78,9 +97,9 @@ export class SourceTree {
 		);
 	}
 
-	/** The file, then everything it includes, nearest first. Lazy, as most searches end early. */
-	*closure(file: string, directories: IncludeDirectories): Generator<string> {
-		const seen = new Set([file]);
+	/** The files, then everything they include, nearest first. Lazy, as most searches end early. */
+	*closure(files: string | string[], directories: IncludeDirectories): Generator<string> {
+		const seen = new Set([files].flat());
 		for (const current of seen) {
 			yield current;
 			for (const header of this.includedBy(current, directories)) seen.add(header);

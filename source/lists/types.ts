@@ -49,6 +49,8 @@ export type Source = {
 	prologue: string;
 	/** The instances of each file that the project generates from this source, where it does its own splitting. */
 	pieces?: Instance[][];
+	/** A count that the source itself fixes. */
+	shards?: number;
 	/** The file that takes the source's place in its target. */
 	renderStandIn(context: RenderContext): string;
 	/** The text of a shard that holds parts of this source and of others with its prologue. */
@@ -71,16 +73,20 @@ export type ReadContext = {
 
 export type Format = {
 	name: string;
+	/** By default, the stand-in includes the source. */
+	fallback?(compiledFiles: string[]): Fallback;
+	/** Whether stand-ins call into shards. A lost instance is then a link error, and a spare one is never registered. */
+	dispatches: boolean;
+};
+
+/** A format that is found by looking at source files. */
+export type FileFormat = Format & {
 	/** A quick look at a file that may hold lists. */
 	matches(file: string, text: string, registrars: string[]): boolean;
 	/** Undefined where the file holds no list after all. Throws NotUnderstood to leave it whole. */
 	read(file: string, context: ReadContext): Source | undefined;
 	/** For a file that the project splits itself: the name that its pieces have, less their number. */
 	pieceName?(file: string, text: string): string | undefined;
-	/** By default, the stand-in includes the source. */
-	fallback?(compiledFiles: string[]): Fallback;
-	/** Whether stand-ins call into shards. A lost instance is then a link error, and a spare one is never registered. */
-	dispatches: boolean;
 };
 
 /** A source that is left whole. `file` and `line` show the cause, which may lie in a header. */

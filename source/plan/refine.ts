@@ -1,4 +1,5 @@
 import {sum} from '../support/collections.ts';
+import type {Steps} from '../support/steps.ts';
 import {loadOf} from './jobs.ts';
 import {longestShard, type Problem} from './pour.ts';
 import {trailingJobs} from './simulate.ts';
@@ -27,7 +28,7 @@ function seededRandom(): () => number {
 }
 
 /** Improves a small plan by annealing: moves and swaps between shards, judged by simulating ninja. */
-export function refine(problem: Problem, poured: Layout): Layout | undefined {
+export function* refine(problem: Problem, poured: Layout): Steps<Layout | undefined> {
 	const {workload, assignments, jobs, shardBytes} = problem;
 	const shardOf = (family: Family, items: Item[]): Shard => ({...loadOf(family, items), items});
 	const targets = workload.targets.map(target => ({
@@ -100,6 +101,7 @@ export function refine(problem: Problem, poured: Layout): Layout | undefined {
 	let current = evaluate();
 	let best = {score: current, shards: markets.map(market => market.shards)};
 	for (let step = 0; step < steps; step++) {
+		if (step % 64 === 0) yield;
 		const market = pick(open);
 		const previous = market.shards;
 		market.shards = neighbour(market) ?? previous;

@@ -10,15 +10,15 @@ export const usableMemory = ({memory}: Limits): number => memory * usableMemoryS
 
 const shardJobs = new WeakMap<Item[], Job>();
 
-/** What a target compiles after its shards: its own files in their order, then the short generated ones. */
+/** What a target compiles after its shards: the spares, its own files in their order, then the stand-ins. */
 export function trailingJobs(workload: Workload, target: Target, isSwapped: (family: Family) => boolean): Job[] {
 	const swapped = target.families.filter(isSwapped);
 	const own = [...target.others, ...target.families.flatMap(family => (isSwapped(family) ? [] : family.whole))];
 	const spares = [...new Map(swapped.map(family => [family.pool, family.spare])).values()];
 	return [
+		...spares.flatMap(spare => Array.from({length: sparesPerPool}, () => spare)),
 		...own.sort((a, b) => workload.position.get(a)! - workload.position.get(b)!),
 		...swapped.flatMap(family => family.standIns),
-		...spares.flatMap(spare => Array.from({length: sparesPerPool}, () => spare)),
 	];
 }
 

@@ -19,6 +19,8 @@ export type Job = Load & {
 	basis: Basis;
 	items: Item[];
 	family?: Family;
+	/** For a compile that the project has. */
+	source?: BuiltSource;
 	/** The object, where the project already has this compile. */
 	output?: string;
 };

@@ -161,6 +161,7 @@ function buildFamily(
 			family.whole.push({
 				...shardJob(family, items),
 				kind: 'whole',
+				source,
 				name: source.pieces ? `${name} #${index}` : name,
 				output: piece.command?.output,
 			});

@@ -1,20 +1,9 @@
 import * as z from 'zod';
+import {declaredListSchema} from '../lists/declared/schema.ts';
+import {parseCellChange} from './cell-changes.ts';
+import {count, listed, scalar, typed} from './schema-parts.ts';
 import {strategies} from './settings.ts';
-import {parseArchitectures, parseCount, parseList, parsePrecisions, parseSize} from './values.ts';
-
-const typed = <Input, Output>(schema: z.ZodType<Input>, parse: (value: Input) => Output) =>
-	schema.transform((value, context) => {
-		try {
-			return parse(value);
-		} catch (error) {
-			context.addIssue((error as Error).message);
-			return z.NEVER;
-		}
-	});
-
-const scalar = z.union([z.string(), z.number()], 'Expected a number or text.');
-const listed = z.union([scalar, z.array(scalar)], 'Expected a value or a list of values.');
-const count = typed(scalar, parseCount);
+import {parseArchitectures, parseList, parsePrecisions, parseSize} from './values.ts';
 const globs = typed(z.union([z.string(), z.array(z.string())], 'Expected text or a list of text.'), value =>
 	[value].flat(),
 );
@@ -66,6 +55,12 @@ export const configSchema = z
 		genericOnly: typed(z.union([z.boolean(), z.string(), z.array(z.string())]), value =>
 			value === true ? ['*'] : value === false ? [] : parseList(value),
 		).describe('True, or the lists, targets or precisions to reduce to one instance per call.'),
+		set: typed(globs, changes => changes.map(change => parseCellChange(change).text)).describe(
+			'Changes to cells of the options grid, as --set spells them.',
+		),
+		lists: z
+			.record(z.string().regex(/^[A-Za-z]\w*$/, 'Expected a C++ name.'), declaredListSchema)
+			.describe('Lists for shard-tui to generate. Only in the config, not in a preset.'),
 		costs: z.string().describe('A costs file that the team commits, relative to the source directory.'),
 	})
 	.partial();

@@ -1,74 +1,25 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import {cosmiconfigSync} from 'cosmiconfig';
-import {isMap, isNode, isScalar, LineCounter, parseDocument, stringify} from 'yaml';
+import {stringify} from 'yaml';
+import type {DeclaredList} from '../lists/declared/schema.ts';
 import {UserError} from '../support/errors.ts';
-import {isFile, statOf, writeIfChanged} from '../support/files.ts';
+import {statOf, writeIfChanged} from '../support/files.ts';
 import {packageRoot} from '../support/package-root.ts';
-import {type Config, configSchema} from './config-schema.ts';
+import {loadConfigFile} from './config-file.ts';
+import {configExtensions, findConfigFile} from './config-places.ts';
+import type {Config} from './config-schema.ts';
 import {type Choices, type Conventions, defaultConventions} from './settings.ts';
 
 export type Preset = {name: string; file: string; config: Config};
 
-export const configName = 'shard-tui.config.yaml';
-const extensions = ['.yaml', '.yml', '.json'];
-const searchPlaces = [
-	...extensions.map(extension => `shard-tui.config${extension}`),
-	'.shard-tuirc',
-	...extensions.map(extension => `.shard-tuirc${extension}`),
-];
-const maximumConfigBytes = 2 ** 20;
-
-/** YAML holds JSON, so one parser reads both and knows every value's line. Nothing is ever executed. */
-function parseConfig(file: string, text: string): Config {
-	if (text.length > maximumConfigBytes)
-		throw new UserError(`${file} is larger than the limit of 1 MB.`, 'Check that it is a config.');
-	const lineCounter = new LineCounter();
-	// YAML forbids tabs as indentation, but editors insert them.
-	const document = parseDocument(
-		text.replaceAll(/^\t+/gm, tabs => '    '.repeat(tabs.length)),
-		{lineCounter, prettyErrors: false},
-	);
-	const place = (offset = 0): string => `${file}:${lineCounter.linePos(offset).line}`;
-	const [syntaxError] = document.errors;
-	if (syntaxError)
-		throw new UserError(
-			`${place(syntaxError.pos[0])}: ${syntaxError.message}.`,
-			'Fix the syntax on that line. Text that starts with * needs quotes.',
-		);
-	let data: unknown;
-	try {
-		data = document.toJS({reviver: (_key, value) => value ?? undefined});
-	} catch (error) {
-		throw new UserError(`${file}: ${(error as Error).message}.`, 'Text that starts with * needs quotes.');
-	}
-	const result = configSchema.safeParse(data ?? {});
-	if (result.success) return result.data;
-
-	const issue = result.error.issues[0]!;
-	const keys = issue.code === 'unrecognized_keys' ? [...issue.path, issue.keys[0]!] : issue.path;
-	const parent = document.getIn(keys.slice(0, -1), true);
-	const key = isMap(parent)
-		? parent.items.find(pair => isScalar(pair.key) && pair.key.value === keys.at(-1))?.key
-		: parent;
-	const where = place(isNode(key) ? key.range?.[0] : 0);
-	if (issue.code === 'unrecognized_keys') {
-		throw new UserError(
-			`${where}: there is no option ${keys.join('.')}.`,
-			`Remove it. The options are: ${Object.keys(configSchema.shape).slice(1).join(', ')}.`,
-		);
-	}
-	throw new UserError(`${where}: bad value for ${keys.join('.') || 'the config'}.`, issue.message);
+function loadPreset(file: string): Config {
+	const {
+		config,
+		lists: [list],
+	} = loadConfigFile(file);
+	if (list) throw new UserError(`${file}:${list.line}: a preset cannot declare lists.`, 'Move them to the config.');
+	return config;
 }
-
-const loaders = Object.fromEntries([...extensions, 'noExt'].map(extension => [extension, parseConfig]));
-const explorer = (): ReturnType<typeof cosmiconfigSync> =>
-	cosmiconfigSync('shard-tui', {searchPlaces, loaders, searchStrategy: 'none', cache: false});
-
-export const findConfigFile = (root: string): string | undefined =>
-	searchPlaces.map(name => path.join(root, name)).find(isFile);
-
-const loadFile = (file: string): Config => (explorer().load(file)?.config as Config | undefined) ?? {};
 
 const projectPresets = (root: string): string => path.join(root, '.shard-tui/presets');
 
@@ -76,12 +27,12 @@ const projectPresets = (root: string): string => path.join(root, '.shard-tui/pre
 export function listPresets(root: string): Preset[] {
 	const presets = [projectPresets(root), path.join(packageRoot, 'presets')].flatMap(directory =>
 		(statOf(directory)?.isDirectory() ? fs.readdirSync(directory).sort() : [])
-			.filter(name => extensions.includes(path.extname(name)) && name !== 'schema.json')
+			.filter(name => configExtensions.includes(path.extname(name)) && name !== 'schema.json')
 			.map(name => ({name: path.parse(name).name, file: path.join(directory, name)})),
 	);
 	return presets
 		.filter(({name}, index) => presets.findIndex(other => other.name === name) === index)
-		.map(preset => ({...preset, config: loadFile(preset.file)}));
+		.map(preset => ({...preset, config: loadPreset(preset.file)}));
 }
 
 export type ResolvedConfig = {
@@ -89,6 +40,7 @@ export type ResolvedConfig = {
 	presets: string[];
 	config: Config;
 	conventions: Conventions;
+	lists: DeclaredList[];
 	choices: Choices;
 };
 
@@ -115,9 +67,10 @@ export function resolveConfig(root: string, requested: string[]): ResolvedConfig
 
 	const detected = available.filter(({config}) => config.detect?.some(file => statOf(path.join(root, file))));
 	const file = findConfigFile(root);
+	const own = file === undefined ? undefined : loadConfigFile(file);
 	const layers = [
 		...detected.flatMap(({name}) => expand(name, root, [])),
-		...(file ? layersOf(loadFile(file), file, []) : []),
+		...(own ? layersOf(own.config, file!, []) : []),
 		...requested.flatMap(name => expand(name, '--preset', [])),
 	];
 	const config = layers.reduce<Config>(
@@ -130,12 +83,13 @@ export function resolveConfig(root: string, requested: string[]): ResolvedConfig
 		{},
 	);
 	const {registrars = defaultConventions.registrars, listTypes = defaultConventions.listTypes} = config;
-	const {only, jobs, memory, strategy, shards, listShards, arch, precision, genericOnly} = config;
+	const {only, jobs, memory, strategy, shards, listShards, arch, precision, genericOnly, set} = config;
 	return {
 		presets: applied,
 		config,
 		conventions: {registrars, listTypes, generic: {...defaultConventions.generic, ...config.generic}},
-		choices: {only, jobs, memory, strategy, shards, listShards, arch, precision, genericOnly},
+		lists: own?.lists ?? [],
+		choices: {only, jobs, memory, strategy, shards, listShards, arch, precision, genericOnly, set},
 	};
 }
 

@@ -1,6 +1,7 @@
 import {placeOf} from '../lists/describe.ts';
+import {tableFormats} from '../lists/formats.ts';
 import type {Plan} from '../plan/planner.ts';
-import {largest, unique} from '../support/collections.ts';
+import {largest, sum, unique} from '../support/collections.ts';
 import {formatBytes, plural} from '../support/text.ts';
 import type {Planning} from './planning.ts';
 
@@ -13,8 +14,22 @@ function firstFew(lines: string[], noun: string): string[] {
 	];
 }
 
+export const turnedOff = ({dropped, project}: Planning): number =>
+	dropped.ids.size +
+	sum(
+		project.declared.tables.flatMap(table => table.entries),
+		entry => Number(entry.count === 0),
+	);
+
+export const tableNotices = ({project, choices}: Pick<Planning, 'project' | 'choices'>): string[] =>
+	tableFormats.flatMap(format => {
+		const tables = project.tables.filter(table => table.format === format.name);
+		return tables.length > 0 ? format.explain(tables, choices, project.build?.cache) : [];
+	});
+
 /** What the user must know about a plan besides its figures. */
-export function planNotices({project, dropped, limits}: Planning, plan: Plan): string[] {
+export function planNotices(planning: Planning, plan: Plan): string[] {
+	const {project, dropped, limits} = planning;
 	const {root, skipped} = project;
 	const withoutGeneric = dropped.withoutGeneric.map(
 		({instances: [first], nearest}) =>
@@ -22,7 +37,8 @@ export function planNotices({project, dropped, limits}: Planning, plan: Plan): s
 	);
 	const heaviest = largest(plan.jobs, job => job.bytes);
 	return [
-		...(dropped.ids.size > 0 ? [`${plural(dropped.ids.size, 'instance')} turned off by your choices`] : []),
+		...(turnedOff(planning) > 0 ? [`${plural(turnedOff(planning), 'instance')} turned off by your choices`] : []),
+		...tableNotices(planning),
 		...firstFew(unique(withoutGeneric), 'more such list'),
 		...(plan.safeJobs < limits.jobs
 			? [`Only ${plural(plan.safeJobs, 'job')} at a time fit in ${formatBytes(limits.memory)}`]

@@ -1,13 +1,16 @@
 import path from 'node:path';
 import {CostModel} from '../cost/model.ts';
-import {makePlan, type Plan} from '../plan/planner.ts';
+import {parsePrecision} from '../lists/precision.ts';
+import {type Plan, searchPlan} from '../plan/planner.ts';
 import type {Family, Item, Limits, Workload} from '../plan/types.ts';
 import {buildWorkload} from '../plan/workload.ts';
 import {type KnownCosts, loadCosts} from '../profile/costs.ts';
 import {cached, groupBy, unique} from '../support/collections.ts';
 import {UserError} from '../support/errors.ts';
 import {digest, displayPath, statOf} from '../support/files.ts';
+import {finish, type Steps} from '../support/steps.ts';
 import {byPath, reconcilePool} from '../write/render.ts';
+import {parseCellChange} from './cell-changes.ts';
 import {type Dropped, findDropped} from './dropped.ts';
 import {choicesOf, loadProject, type Project} from './load.ts';
 import {detectMachine} from './machine.ts';
@@ -38,7 +41,13 @@ export function preparePlanning(project: Project, overrides = project.overrides,
 	const costs = reusable?.costs ?? loadCosts(project);
 	const {dropped, workload} =
 		reusable && selection(reusable.choices) === selection(choices) ? reusable : price(project, choices, costs);
-	const resolved = {...choices, listShards: resolveListShards(choices.listShards ?? {}, workload, project)};
+	const ownCounts = Object.fromEntries(
+		project.sources.flatMap(({shards, instances}) => (shards ? [[instances[0]!.list, shards]] : [])),
+	);
+	const resolved = {
+		...choices,
+		listShards: {...ownCounts, ...resolveListShards(choices.listShards ?? {}, workload, project)},
+	};
 
 	let requests: Record<string, string> | undefined;
 	const requestsBySource = (): Record<string, string> => {
@@ -48,7 +57,14 @@ export function preparePlanning(project: Project, overrides = project.overrides,
 				.flatMap(({name, sources}) => sources.map(source => ({source, count: `${name}=${resolved.listShards[name]}`}))),
 			({source}) => source,
 		);
-		const shared = JSON.stringify([choices.strategy ?? 'balanced', choices.shards, choices.memory, selection(choices)]);
+		const byPrecision = Object.entries(resolved.listShards).filter(([name]) => parsePrecision(name));
+		const shared = JSON.stringify([
+			choices.strategy ?? 'balanced',
+			choices.shards,
+			choices.memory,
+			selection(choices),
+			byPrecision,
+		]);
 		return Object.fromEntries(
 			project.sources.map(source => [
 				displayPath(project.root, source.path),
@@ -70,9 +86,14 @@ export function preparePlanning(project: Project, overrides = project.overrides,
 	};
 }
 
-/** The same choices, on the project as it is now. */
-export const reloadPlanning = ({project, overrides}: Planning): Planning =>
-	preparePlanning(loadProject({source: project.root, build: project.buildPath, presets: project.presets, overrides}));
+/** The same choices, on the project as it is now. A quick reload looks for no new file until CMake has run. */
+export const reloadPlanning = ({project, overrides}: Planning, isQuick = false): Planning =>
+	preparePlanning(
+		loadProject(
+			{source: project.root, build: project.buildPath, presets: project.presets, overrides, forgetsStored: true},
+			isQuick ? project : undefined,
+		),
+	);
 
 function price(project: Project, choices: Choices, costs: KnownCosts): Pick<Planning, 'dropped' | 'workload'> {
 	const {root, sources, originalCommands: commands, build, settings} = project;
@@ -103,22 +124,34 @@ function resolveListShards(
 	{lists}: Workload,
 	project: Project,
 ): Record<string, number> {
+	const isNamed = (list: Workload['lists'][number], name: string): boolean =>
+		list.name === name ||
+		(list.name.endsWith(`:${name}`) && !Object.hasOwn(counts, list.name)) ||
+		(list.sources.length === 1 && displayPath(project.root, list.sources[0]!.path) === name);
 	return Object.fromEntries(
-		Object.entries(counts).flatMap(([name, count]) =>
-			lists
-				.filter(
-					list =>
-						list.name === name ||
-						(list.name.endsWith(`:${name}`) && !Object.hasOwn(counts, list.name)) ||
-						(list.sources.length === 1 && displayPath(project.root, list.sources[0]!.path) === name),
-				)
-				.map(list => [list.name, count]),
-		),
+		Object.entries(counts).flatMap(([name, count]) => {
+			const names = lists.filter(list => isNamed(list, name)).map(list => list.name);
+			return (names.length > 0 ? names : [parsePrecision(name) ?? []].flat()).map(resolved => [resolved, count]);
+		}),
 	);
 }
 
 /** For names that the user has just typed. Remembered ones may lie outside today's selection. */
-export function assertListsExist({workload, project}: Planning, counts: Record<string, number>): void {
+export function assertListsExist(
+	{workload, project}: Planning,
+	counts: Record<string, number>,
+	changes: string[],
+): void {
+	const tables = [...project.tables, ...project.declared.tables]
+		.filter(({format}) => format !== 'tensile')
+		.map(({name}) => name);
+	const stray = changes.map(parseCellChange).find(({list}) => !tables.includes(list));
+	if (stray) {
+		throw new UserError(
+			`--set ${stray.text}: ${stray.list} is not a declared list or a rocFFT table.`,
+			tables.length > 0 ? `Use one of: ${unique(tables).join(', ')}.` : 'Use --arch and --precision for other lists.',
+		);
+	}
 	const unknown = Object.keys(counts).find(
 		name => Object.keys(resolveListShards({[name]: 1}, workload, project)).length === 0,
 	);
@@ -137,18 +170,33 @@ export type PlanOptions = {
 	rebalance?: boolean;
 	/** A new job count alone is no reason to recompile. */
 	keepsBuilt?: boolean;
+	/** While the user edits, no written shard moves. */
+	keepsWritten?: boolean;
+	leavesRestWhole?: boolean;
 	draftFrom?: Plan;
+	isQuick?: boolean;
 };
 
 /** Less than this does not pay for losing the compiler cache's entries. */
 const gainThatPays = 0.03;
 
+export const planFor = (planning: Planning, options?: PlanOptions): Plan => finish(searchPlanFor(planning, options));
+
 /** Shards that are built stay as they are; others stay unless a new plan is clearly faster. */
-export function planFor(planning: Planning, {rebalance, keepsBuilt, draftFrom}: PlanOptions = {}): Plan {
+export function* searchPlanFor(
+	planning: Planning,
+	{rebalance, keepsBuilt, keepsWritten, leavesRestWhole, draftFrom, isQuick}: PlanOptions = {},
+): Steps<Plan> {
 	const {workload, choices, limits, project} = planning;
-	const request = {workload, choices, limits};
-	if (draftFrom) return makePlan({...request, draftFrom});
-	if (rebalance || !project.stored) return makePlan(request);
+	const request = {workload, choices, limits, isQuick};
+	if (leavesRestWhole) {
+		const layout = writtenLayout(planning);
+		return yield* searchPlan({
+			...request,
+			pinned: new Map(workload.families.map(family => [family, layout.get(family)?.shards])),
+		});
+	}
+	if (draftFrom || rebalance || !project.stored) return yield* searchPlan({...request, draftFrom});
 
 	const {stored} = project;
 	const isSameRequest = (family: Family, withJobs: boolean): boolean =>
@@ -161,11 +209,12 @@ export function planFor(planning: Planning, {rebalance, keepsBuilt, draftFrom}: 
 	const written = [...writtenLayout(planning)];
 	const built = written.filter(([family, {isBuilt}]) => isBuilt && isSameRequest(family, !keepsBuilt));
 	const comparable = written.filter(([family]) => isSameRequest(family, false));
-	const pin = (entries: typeof written): Plan =>
-		makePlan({...request, pinned: new Map(entries.map(([family, {shards}]) => [family, shards]))});
-	const fresh = pin(built);
+	const pin = (entries: typeof written): Steps<Plan> =>
+		searchPlan({...request, pinned: new Map(entries.map(([family, {shards}]) => [family, shards]))});
+	if (keepsWritten) return yield* pin(written);
+	const fresh = yield* pin(built);
 	if (built.length === comparable.length) return fresh;
-	const kept = pin(comparable);
+	const kept = yield* pin(comparable);
 	return fresh.wallSeconds < kept.wallSeconds * (1 - gainThatPays) ? fresh : kept;
 }
 

@@ -17,6 +17,8 @@ export type Choices = {
 	precision?: Precision[];
 	/** Globs for the lists, targets or precisions to reduce to their generic instance. */
 	genericOnly?: string[];
+	/** Changes to cells of the options grid, as `--set` spells them. */
+	set?: string[];
 };
 
 /** How a project spells its lists. */

@@ -19,6 +19,12 @@ export function statOf(file: string): fs.Stats | undefined {
 
 export const isFile = (file: string): boolean => statOf(file)?.isFile() ?? false;
 
+/** Changes with every save, also with one that renames another file over this one. */
+export function versionOf(file: string): string {
+	const stats = statOf(file);
+	return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : '';
+}
+
 /** Replaces the file in one step. Unchanged content keeps its mtime. Returns whether it wrote. */
 export function writeIfChanged(file: string, content: string | Buffer): boolean {
 	const bytes = Buffer.from(content);

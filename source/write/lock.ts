@@ -7,17 +7,23 @@ import {digest} from '../support/files.ts';
 import {runSync} from '../support/run-sync.ts';
 import {assertOwnDirectory} from './manifest.ts';
 
-/** Runs `work` as the only shard-tui in a build directory, with a ninja that will not discard its log. */
-export async function exclusively<Result>(build: BuildDirectory, work: () => Promise<Result>): Promise<Result> {
-	assertOwnDirectory(build.path);
-	assertLogSurvives(build);
+/** Runs `work` as the only shard-tui in a build directory, or in a bare source tree, with a ninja that keeps its log. */
+export async function exclusively<Result>(
+	place: BuildDirectory | string,
+	work: () => Promise<Result>,
+): Promise<Result> {
+	const directory = typeof place === 'string' ? place : place.path;
+	if (typeof place !== 'string') {
+		assertOwnDirectory(directory);
+		assertLogSurvives(place);
+	}
 	// An abstract socket is a lock that the kernel releases however its holder ends. It serves nothing.
 	const lock = net.createServer(connection => connection.destroy()).unref();
 	await new Promise<void>((resolve, reject) => {
 		lock.once('error', () =>
-			reject(new UserError(`Another shard-tui is working in ${build.path}.`, 'Wait for it, or stop it.')),
+			reject(new UserError(`Another shard-tui is working in ${directory}.`, 'Wait for it, or stop it.')),
 		);
-		lock.listen(`\0shard-tui-${digest(build.path, 20)}`, resolve);
+		lock.listen(`\0shard-tui-${digest(directory, 20)}`, resolve);
 	});
 	try {
 		return await work();

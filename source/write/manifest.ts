@@ -21,8 +21,8 @@ function listedFiles(buildPath: string): Manifest['files'] {
 
 /** Links are refused up front, so that no write or delete can land outside the state directory. */
 export function assertOwnDirectory(buildPath: string): void {
-	const {directory, sources, history} = statePaths(buildPath);
-	const link = [directory, sources, history].find(file =>
+	const {directory, sources, declared, history} = statePaths(buildPath);
+	const link = [directory, sources, declared, history].find(file =>
 		fs.lstatSync(file, {throwIfNoEntry: false})?.isSymbolicLink(),
 	);
 	if (link)
@@ -36,7 +36,7 @@ export function pendingChanges(buildPath: string, generated: Generated): {change
 			.filter(([name, text]) => readTextIfPresent(path.join(directory, name)) !== text)
 			.map(([name]) => name),
 		stale: Object.keys(listedFiles(buildPath)).filter(
-			name => !generated.has(name) && /^(?:sources\/)?\w[\w.+-]*$/.test(name),
+			name => !generated.has(name) && /^(?:sources\/|declared\/)?\w[\w.+-]*$/.test(name),
 		),
 	};
 }

@@ -113,6 +113,7 @@ export function materialize(planning: Planning, plan: Plan, reusesSlots = true):
 			choices,
 			conventions: settings.conventions,
 			pools,
+			declared: project.declared.hooked,
 			order,
 			requests,
 			unreachable: previous?.unreachable ?? [],

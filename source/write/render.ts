@@ -27,7 +27,7 @@ export type RenderInput = {
 
 // ISO C++ wants a declaration in every file.
 const emptyShard = 'typedef int shard_tui_empty;\n';
-const endOfPrologue = '\n// Instances\n';
+export const endOfPrologue = '\n// Instances\n';
 
 /** Each swapped source that is still readable, and still compiled as its pool is. */
 export function reconcilePool(

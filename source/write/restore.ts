@@ -1,13 +1,23 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {reconfigure} from '../project/configure.ts';
-import type {BuildDirectory} from '../project/locate.ts';
+import {undoInPlace} from '../in-place/edits.ts';
+import type {BuildDirectory, Location} from '../project/locate.ts';
 import {differingChanges, undoChanges} from './cache-changes.ts';
+import {exclusively} from './lock.ts';
 import {pendingChanges, removeStale} from './manifest.ts';
 import {statePaths} from './stored-plan.ts';
 
-/** Gives the original build back. History and learned costs stay. Returns whether there was anything to take out. */
-export async function restoreOverlay(build: BuildDirectory, signal?: AbortSignal): Promise<boolean> {
+/** Undoes in-place edits and takes the overlay out. History and learned costs stay. */
+export const restoreAll = (location: Location, signal?: AbortSignal): Promise<{restored: boolean; files: string[]}> =>
+	exclusively(location.build ?? location.root, async () => {
+		const files = undoInPlace(location);
+		const hadOverlay = location.build !== undefined && (await restoreOverlay(location.build, signal));
+		return {restored: hadOverlay || files.length > 0, files};
+	});
+
+/** Returns whether there was anything to take out. */
+async function restoreOverlay(build: BuildDirectory, signal?: AbortSignal): Promise<boolean> {
 	const paths = statePaths(build.path);
 	const isHooked = build.cache.get('CMAKE_PROJECT_INCLUDE') === paths.entry;
 	const changes = differingChanges(build, undoChanges(build));
@@ -26,7 +36,7 @@ export async function restoreOverlay(build: BuildDirectory, signal?: AbortSignal
 		paths.manifest,
 	];
 	for (const file of [...own, paths.originalCache, paths.entry]) fs.rmSync(file, {force: true});
-	for (const directory of [paths.sources, paths.directory]) {
+	for (const directory of [paths.sources, paths.declared, paths.directory]) {
 		if (fs.existsSync(directory) && fs.readdirSync(directory).length === 0) fs.rmdirSync(directory);
 	}
 	return wasWritten || isHooked;

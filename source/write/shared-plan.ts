@@ -6,7 +6,7 @@ import type {Planning} from '../project/planning.ts';
 import {strategies} from '../project/settings.ts';
 import {groupBy, minBy, sum} from '../support/collections.ts';
 import {UserError} from '../support/errors.ts';
-import {displayPath} from '../support/files.ts';
+import {displayPath, isInside} from '../support/files.ts';
 import {readStored, writeStored} from '../support/stored.ts';
 
 const sharedPlanSchema = z.object({
@@ -29,7 +29,11 @@ export function saveSharedPlan(file: string, {project, choices}: Planning, plan:
 	const shared: SharedPlan = {
 		choices: {only, strategy, precision, genericOnly},
 		sources: [...plan.layout.keys()]
-			.flatMap(family => family.sources.map(source => displayPath(project.root, source.path)))
+			.flatMap(family =>
+				family.sources
+					.filter(source => !isInside(project.buildPath, source.path))
+					.map(source => displayPath(project.root, source.path)),
+			)
 			.sort(),
 		shards: plan.shards.map(job =>
 			job.items
@@ -58,8 +62,10 @@ export function applySharedPlan({project, workload, choices, limits}: Planning, 
 	let added = 0;
 	const pinned = new Map(
 		workload.families.map((family): [Family, Item[][] | undefined] => {
-			if (!family.hasDropped && !family.sources.some(source => listed.has(displayPath(project.root, source.path))))
-				return [family, undefined];
+			const isPlanned =
+				family.sources.some(source => listed.has(displayPath(project.root, source.path))) ||
+				family.items.some(item => places.has(item.instance.id));
+			if (!family.hasDropped && !isPlanned) return [family, undefined];
 			const byPlace = groupBy(family.items, item => places.get(item.instance.id));
 			const unplanned = byPlace.get(undefined) ?? [];
 			added += unplanned.length;

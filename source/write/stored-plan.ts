@@ -24,6 +24,15 @@ export type SwappedSource = {
 /** The sources of one target that have equal flags. They are swapped together or not at all. */
 export type Pool = {name: string; target: string; sources: SwappedSource[]; slots: Slot[]};
 
+/** The files of a declared list, which exist whether or not they are sharded. `home` is the target that compiles one. */
+export type DeclaredFiles = {
+	name: string;
+	target: string;
+	like: string;
+	lookup: string | undefined;
+	units: Array<{file: string; home: string; architectures: string[]; flags: string[]}>;
+};
+
 export type StoredPlan = {
 	root: string;
 	presets: string[];
@@ -32,6 +41,7 @@ export type StoredPlan = {
 	choices: Choices;
 	conventions: Conventions;
 	pools: Pool[];
+	declared: DeclaredFiles[];
 	/** Slot names in the order in which ninja should start them. */
 	order: string[];
 	/** For each source considered, swapped or not, the request that it was planned for. */
@@ -48,6 +58,7 @@ export function statePaths(buildPath: string) {
 	return {
 		directory,
 		sources: inside('sources'),
+		declared: inside('declared'),
 		plan: inside('plan.json'),
 		manifest: inside('manifest.json'),
 		stamp: inside('regenerate.stamp'),
@@ -83,6 +94,7 @@ function isWellFormed(plan: StoredPlan): boolean {
 				plan.overrides,
 				plan.requests,
 				plan.order,
+				plan.declared,
 				plan.unreachable,
 				plan.presets,
 				plan.conventions.registrars,

@@ -12,6 +12,12 @@ export const hookVariables = ['CMAKE_PROJECT_INCLUDE', 'CMAKE_EXPORT_COMPILE_COM
 const deviceFlags = (project: Project): Flags | undefined =>
 	project.currentCommands.find(({flags}) => flags.language !== 'c++')?.flags;
 
+export function architectureVariable(project: Project, build: BuildDirectory): string | undefined {
+	const flags = deviceFlags(project);
+	const standard = flags ? [`CMAKE_${flags.language.toUpperCase()}_ARCHITECTURES`] : [];
+	return [...(project.settings.config.switches?.arch ?? []), ...standard].find(name => build.cache.get(name));
+}
+
 /** The project's own switches for these choices, where they differ from the cache. A choice taken back undoes its switch. */
 export function switchChanges(
 	project: Project,
@@ -22,9 +28,7 @@ export function switchChanges(
 	const wanted = undoChanges(build);
 	for (const name of hookVariables) delete wanted[name];
 	if (arch.length > 0) {
-		const flags = deviceFlags(project);
-		const standard = flags ? [`CMAKE_${flags.language.toUpperCase()}_ARCHITECTURES`] : [];
-		const variable = [...(switches.arch ?? []), ...standard].find(name => build.cache.get(name));
+		const variable = architectureVariable(project, build);
 		if (!variable)
 			throw new UserError(
 				'This build has no cache variable that lists architectures.',

@@ -4,14 +4,14 @@ import type {Plan} from '../plan/planner.ts';
 import {type CompileCommand, readCompileCommands} from '../project/compile-commands.ts';
 import type {CacheChanges} from '../project/configure.ts';
 import {type BuildDirectory, openBuild, requireBuild} from '../project/locate.ts';
-import {type Planning, reloadPlanning} from '../project/planning.ts';
+import {type Planning, planFor, reloadPlanning} from '../project/planning.ts';
 import {exitCodes, UserError} from '../support/errors.ts';
 import {readText, readTextIfPresent, statOf, writeIfChanged} from '../support/files.ts';
 import {packageRoot} from '../support/package-root.ts';
 import {changeCache, differingChanges, originalValue} from './cache-changes.ts';
 import {asGenerated, type Generated, pendingChanges, removeStale, writeManifest} from './manifest.ts';
 import {type Materialized, materialize} from './materialize.ts';
-import {renderSources} from './render.ts';
+import {type RenderInput, renderSources} from './render.ts';
 import {statePaths, writeStoredPlan} from './stored-plan.ts';
 import {cmakeLiteral, hookKey, renderSwaps} from './swaps.ts';
 import {assertArchitecturesExist, switchChanges} from './switches.ts';
@@ -24,6 +24,8 @@ export type Review = Materialized & {
 	/** The project's own switches that would change; that recompiles what they affect. */
 	switches: CacheChanges;
 	reconfigures: boolean;
+	/** Slots that were left with removed rows in them. */
+	superseded: string[];
 };
 
 export type Written = {
@@ -38,6 +40,7 @@ export type WriteOptions = {
 	/** Called again if a reconfigure changes what is built. */
 	makePlan(planning: Planning): Plan;
 	reusesSlots?: boolean;
+	mayKeep?: RenderInput['mayKeep'];
 	signal?: AbortSignal;
 	onStep?(step: string): void;
 };
@@ -51,14 +54,23 @@ const toolFiles = {
 const hookSettings = (build: BuildDirectory): CacheChanges =>
 	differingChanges(build, {CMAKE_PROJECT_INCLUDE: statePaths(build.path).entry, CMAKE_EXPORT_COMPILE_COMMANDS: 'ON'});
 
-export function reviewWrite(planning: Planning, plan: Plan, reusesSlots?: boolean): Review {
+export function reviewWrite(
+	planning: Planning,
+	plan: Plan,
+	{reusesSlots, mayKeep}: Omit<WriteOptions, 'makePlan'> = {},
+): Review {
 	const {project, dropped, choices} = planning;
 	const build = requireBuild(project);
 	const paths = statePaths(build.path);
 	const {stored, slotNames} = materialize(planning, plan, reusesSlots);
-	const rendered = renderSources(stored, {buildPath: build.path, sources: project.sources, dropped: dropped.ids});
+	const rendered = renderSources(stored, {
+		buildPath: build.path,
+		sources: project.sources,
+		dropped: dropped.ids,
+		mayKeep,
+	});
 	const isHooked = build.cache.get('CMAKE_PROJECT_INCLUDE') === paths.entry;
-	const needsHook = isHooked || stored.pools.length > 0 || stored.jobPool !== undefined;
+	const needsHook = isHooked || stored.pools.length + stored.declared.length > 0 || stored.jobPool !== undefined;
 	const generated: Generated = new Map(
 		needsHook
 			? [
@@ -67,6 +79,7 @@ export function reviewWrite(planning: Planning, plan: Plan, reusesSlots?: boolea
 						([name, source]) => [name, readText(path.join(packageRoot, 'dist', source))] as const,
 					),
 					['swaps.cmake', renderSwaps(rendered.plan)],
+					...project.declared.files,
 					...asGenerated(rendered.files),
 				]
 			: [],
@@ -77,6 +90,7 @@ export function reviewWrite(planning: Planning, plan: Plan, reusesSlots?: boolea
 		changed.some(name => name === 'swaps.cmake' || name === 'hook.cmake') ||
 		Object.keys(hookSettings(build)).length > 0 ||
 		!statOf(paths.entry) ||
+		project.sources.some(source => source.commands[0]?.output === '') ||
 		(statOf(paths.swaps)?.mtimeMs ?? 0) > statOf(path.join(build.path, 'build.ninja'))!.mtimeMs ||
 		[...rendered.files.keys()].some(name => !compiled.has(path.join(paths.sources, name)));
 	return {
@@ -87,8 +101,16 @@ export function reviewWrite(planning: Planning, plan: Plan, reusesSlots?: boolea
 		stale,
 		switches: switchChanges(project, build, choices),
 		reconfigures: needsHook && isBehind,
+		superseded: rendered.superseded,
 	};
 }
+
+const ignoredHook = (): UserError =>
+	new UserError(
+		'CMake did not take the shards, so the original sources are built.',
+		'Check that the project does not set CMAKE_PROJECT_INCLUDE itself.',
+		exitCodes.failed,
+	);
 
 /** Writes the overlay and hooks it in. The caller holds the build directory's lock. */
 export async function writeOverlay(planning: Planning, options: WriteOptions): Promise<Written> {
@@ -111,8 +133,10 @@ export async function writeOverlay(planning: Planning, options: WriteOptions): P
 		return writeOverlay(next, options);
 	}
 
-	const plan = options.makePlan(planning);
-	const review = reviewWrite(planning, plan, options.reusesSlots);
+	// Declared lists are hooked in whole first, to learn the flags that they are really compiled with.
+	const isUnhooked = project.sources.some(source => source.commands[0]?.output === '');
+	const plan = isUnhooked ? planFor(planning, {leavesRestWhole: true}) : options.makePlan(planning);
+	const review = reviewWrite(planning, plan, options);
 	writeFiles(build, review);
 	if (review.reconfigures) {
 		onStep?.('Reconfiguring with CMake');
@@ -122,6 +146,12 @@ export async function writeOverlay(planning: Planning, options: WriteOptions): P
 	removeStale(build.path, review.stale);
 	writeManifest(build.path, review.generated, true);
 	if (!review.reconfigures) return {planning, plan, review, build, commands: project.currentCommands};
+
+	if (isUnhooked) {
+		const hooked = reloadPlanning(planning);
+		if (hooked.project.sources.some(source => source.commands[0]?.output === '')) throw ignoredHook();
+		return writeOverlay(hooked, options);
+	}
 
 	const configured = openBuild(build.path, project.root)!;
 	const commands = readCompileCommands(configured);
@@ -141,13 +171,7 @@ export async function writeOverlay(planning: Planning, options: WriteOptions): P
 			.map(({file, flags}) => file + flags.text)
 			.sort()
 			.join();
-	if (unreachable.length === 0 && describe(next) === describe(planning)) {
-		throw new UserError(
-			'CMake did not take the shards, so the original sources are built.',
-			'Check that the project does not set CMAKE_PROJECT_INCLUDE itself.',
-			exitCodes.failed,
-		);
-	}
+	if (unreachable.length === 0 && describe(next) === describe(planning)) throw ignoredHook();
 	writeStoredPlan(build.path, {
 		...review.stored,
 		requests: {},

@@ -4,7 +4,7 @@ import {NotUnderstood} from '../scanner/code.ts';
 import {tupleSource} from '../tuple/format.ts';
 import {parseTypeName, type TypeName} from '../tuple/lists.ts';
 import {readTupleFile} from '../tuple/reader.ts';
-import type {Format, Instance} from '../types.ts';
+import type {FileFormat, Instance} from '../types.ts';
 import {findShardingCall, shardingFunction} from './cmake-call.ts';
 
 export const moduloFilter = 'filter_tuple_by_modulo_t';
@@ -27,7 +27,7 @@ function unwrap(type: TypeName): TypeName {
 }
 
 /** CK's own sharding: a `.in` template whose lists are filtered by modulo, one explicit instantiation per file. */
-export const moduloFormat: Format = {
+export const moduloFormat: FileFormat = {
 	name: 'modulo',
 	dispatches: true,
 	matches: (file, text) => file.endsWith('.in') && text.includes(moduloFilter) && instancesName(text) !== undefined,

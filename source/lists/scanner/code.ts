@@ -26,6 +26,13 @@ export function stripComments(text: string): string {
 	});
 }
 
+/** For an edit in place: the text with every offset kept, and nothing left that `stripComments` would move. */
+export const blankComments = (text: string): string =>
+	text
+		.replace(/^\xEF\xBB\xBF/, '   ')
+		.replaceAll(/(\\?)\r\n/g, ' $1\n')
+		.replace(commentOrLiteral, match => (match[0] === '/' ? match.replaceAll(/[^\n]/g, ' ') : match));
+
 /** Same length as the input, so that offsets hold in both. */
 export const blankLiterals = (code: string): string =>
 	code.replace(literals, match => `"${' '.repeat(Math.max(0, match.length - 2))}"`.slice(0, match.length));

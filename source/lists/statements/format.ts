@@ -6,14 +6,14 @@ import {assertMovable, generatedBanner, relocateIncludes, shardPreamble} from '.
 import {applyEdits, compact, identifiersIn, tidy} from '../scanner/code.ts';
 import {underGuards} from '../scanner/conditions.ts';
 import {inScopes} from '../scanner/declarations.ts';
-import type {Format, Instance, Source} from '../types.ts';
+import type {FileFormat, Instance, Source} from '../types.ts';
 import {findMarkers} from './markers.ts';
 import {markedStatements, trailingStatements} from './reader.ts';
 
 const blocks = new WeakMap<Instance, string>();
 
 /** Files of explicit instantiations or instantiation macros, with or without Ginkgo's markers. */
-export const statementsFormat: Format = {
+export const statementsFormat: FileFormat = {
 	name: 'statements',
 	dispatches: false,
 	matches: (file, text) =>

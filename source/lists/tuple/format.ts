@@ -1,11 +1,11 @@
-import type {Format, Source} from '../types.ts';
+import type {FileFormat, Format, Source} from '../types.ts';
 import {findGeneric} from './generic.ts';
 import {assertHeadersRepeatable} from './prologue.ts';
 import {readTupleFile, type TupleFile} from './reader.ts';
 import {renderDispatcher, renderTupleShard} from './renderer.ts';
 
 /** Type lists, such as `std::tuple<...>`, that are passed to a registrar. */
-export const tupleFormat: Format = {
+export const tupleFormat: FileFormat = {
 	name: 'tuple',
 	dispatches: true,
 	matches: (file, text, registrars) => !file.endsWith('.in') && registrars.some(name => text.includes(name)),

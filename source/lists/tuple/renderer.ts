@@ -14,6 +14,7 @@ import type {TupleFile} from './reader.ts';
 /*
  * A dispatcher is the original file, in which each registrar call becomes a fold over the original list. The fold calls
  * `add<List<Row>, Output>`, which it only declares. A shard defines `add` and names it for the rows that it owns.
+ * The fold walks an incomplete `rows<...>`: an overload that failed on the list itself would instantiate every row.
  */
 
 const namespacesOf = (call: Call): string[] => call.owner.scopes.filter(scope => !scope.startsWith('extern'));
@@ -28,11 +29,16 @@ template <class One, class Output> __attribute__((${attributes}visibility("hidde
 template <unsigned long long Tag, unsigned Later, class One, class Output> static void step(Output& output) {
   ::${helperNamespace(call)}::add<One, Output>(output);
 }
-template <unsigned long long Tag, template <class...> class List, class Output> static void each(Output&, List<>*) {}
+template <class...> struct rows;
+template <unsigned long long Tag, template <class...> class List, class Output> static void walk(Output&, rows<>*) {}
 template <unsigned long long Tag, template <class...> class List, class Output, class Row, class... Rows>
-static void each(Output& output, List<Row, Rows...>*) {
+static void walk(Output& output, rows<Row, Rows...>*) {
   ::${helperNamespace(call)}::step<Tag, sizeof...(Rows), List<Row>>(output);
-  ::${helperNamespace(call)}::each<Tag>(output, static_cast<List<Rows...>*>(nullptr));
+  ::${helperNamespace(call)}::walk<Tag, List>(output, static_cast<rows<Rows...>*>(nullptr));
+}
+template <unsigned long long Tag, template <class...> class List, class Output, class... Rows>
+static void each(Output& output, List<Rows...>*) {
+  ::${helperNamespace(call)}::walk<Tag, List>(output, static_cast<rows<Rows...>*>(nullptr));
 }
 }`;
 

@@ -1,0 +1,44 @@
+import {groupBy} from '../support/collections.ts';
+import type {CMakeCache} from '../project/cmake-cache.ts';
+import type {Choices} from '../project/settings.ts';
+import type {SourceTree} from './source-tree.ts';
+
+export const generic = 'generic';
+
+/** What a table says about one key on one architecture in one precision. */
+export type Entry = {
+	key: string;
+	arch: string;
+	precision: string;
+	/** How many kernels it stands for; 0 where a rule turns it off. */
+	count: number;
+	parameters: Record<string, string>;
+	/** Where the row or rule is written. */
+	place: string;
+};
+
+/** A list whose rows name their architecture and precision, and so fill the options grid cell by cell. */
+export type Table = {name: string; path: string; format: string; rows: number; entries: Entry[]};
+
+/** A format whose kernels the project builds in one step of its own, which no shard can speed up. */
+export type TableFormat = {
+	name: string;
+	mayHold(file: string): boolean;
+	/** Empty for any other file. Throws NotUnderstood for one that it cannot read. */
+	read(file: string, tree: SourceTree): Table[];
+	/** What the choices mean for this project, and which of its own options apply them. */
+	explain(tables: Table[], choices: Choices, cache: CMakeCache | undefined): string[];
+};
+
+/** `gfx90a:xnack+` and `90a-real` without what follows the processor's name. */
+export const processorOf = (arch: string): string => /^\d+/.exec(arch)?.[0] ?? arch.replace(/:.*/, '');
+
+/** For each key, the entry for this very architecture, or else the generic one. Precision never falls back. */
+export function entriesFor(entries: Entry[], arch: string, precision: string): Entry[] {
+	const candidates = entries.filter(
+		entry => entry.precision === precision && (entry.arch === processorOf(arch) || entry.arch === generic),
+	);
+	return [...groupBy(candidates, entry => entry.key).values()].map(
+		rivals => rivals.find(entry => entry.arch !== generic) ?? rivals[0]!,
+	);
+}
