@@ -5,14 +5,17 @@ import {type BuildOptions, build, type Plugin} from 'esbuild';
 import * as z from 'zod';
 import {configSchema} from '../source/project/config-schema.ts';
 
-// Ink imports its devtools only in development, and cosmiconfig imports TypeScript only for configs that we never load.
+// Ink imports its devtools only in development, and cosmiconfig's other loaders are never used.
 const omitUnused: Plugin = {
 	name: 'omit-unused',
 	setup(bundler) {
-		bundler.onResolve({filter: /^(?:react-devtools-core|typescript|ws)$/}, ({path: name}) => ({
-			path: name,
-			namespace: 'omitted',
-		}));
+		bundler.onResolve(
+			{filter: /^(?:react-devtools-core|typescript|js-yaml|parse-json|import-fresh|ws)$/},
+			({path: name}) => ({
+				path: name,
+				namespace: 'omitted',
+			}),
+		);
 		bundler.onLoad({filter: /./, namespace: 'omitted'}, () => ({contents: 'export default {};'}));
 	},
 };

@@ -30,9 +30,9 @@ export type BuildOptions = {
 	trace?: boolean;
 	env?: Record<string, string>;
 	signal?: AbortSignal;
-	onStep?(step: string): void;
-	onProgress?(progress: BuildProgress): void;
-	onLine?(line: string): void;
+	onStep?: (step: string) => void;
+	onProgress?: (progress: BuildProgress) => void;
+	onLine?: (line: string) => void;
 };
 
 export type BuildResult = {record: BuildRecord; failures: Diagnosis[]; verdict: Verdict | undefined};

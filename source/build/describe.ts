@@ -1,5 +1,6 @@
 import {placeOf} from '../lists/describe.ts';
 import {headline} from '../profile/report.ts';
+import {unique} from '../support/collections.ts';
 import {plural} from '../support/text.ts';
 import type {Check} from '../watch/loop.ts';
 import type {BuildResult} from './build.ts';
@@ -10,6 +11,10 @@ export const failureHeading = (root: string, {instance, file, line = 1, output}:
 	`Failed: ${file ? placeOf(root, {file, line}) : output}`,
 	...(instance ? [`In ${instance}`] : []),
 ];
+
+/** Shards often fail for one reason. */
+export const failureHeadings = (root: string, failures: Diagnosis[]): string[] =>
+	unique(failures.flatMap(failure => failureHeading(root, failure)));
 
 export const resultLines = ({record, verdict}: BuildResult, check?: Check): string[] => [
 	headline(record),

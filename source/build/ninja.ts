@@ -21,8 +21,8 @@ export type NinjaOptions = {
 	jobs: number;
 	env?: Record<string, string>;
 	signal?: AbortSignal;
-	onProgress?(progress: NinjaProgress): void;
-	onLine?(line: string): void;
+	onProgress?: (progress: NinjaProgress) => void;
+	onLine?: (line: string) => void;
 };
 
 export type NinjaRun = {

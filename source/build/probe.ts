@@ -6,6 +6,7 @@ import {shardJob} from '../plan/jobs.ts';
 import type {Family, Item} from '../plan/types.ts';
 import {saveCosts} from '../profile/costs.ts';
 import {learn} from '../profile/learn.ts';
+import {compilerEnvironment} from '../project/flags.ts';
 import {requireBuild} from '../project/locate.ts';
 import type {Planning} from '../project/planning.ts';
 import {descending, groupBy, sum} from '../support/collections.ts';
@@ -51,7 +52,12 @@ export async function probeCosts(planning: Planning, signal: AbortSignal): Promi
 		fs.writeFileSync(path.join(directory, 'build.ninja'), `rule compile\n  command = $line\n${edges.join('')}`);
 		const {status, failures, sampler} = await runNinja(
 			{path: directory, ninja: build.ninja},
-			{targets: [], jobs: planning.limits.jobs, signal},
+			{
+				targets: [],
+				env: compiles[0] && compilerEnvironment(compiles[0].command.flags),
+				jobs: planning.limits.jobs,
+				signal,
+			},
 		);
 		if (status === 'interrupted') throw interrupted();
 		if (status === 'failed')

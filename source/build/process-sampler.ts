@@ -144,7 +144,7 @@ export class ProcessSampler {
 		for (const {pid, words, ownSeconds, peakBytes} of tree) {
 			// Without a device pass, clang compiles inside its driver.
 			const isDriverCompiling =
-				/^clang/.test(path.basename(words[0] ?? '')) &&
+				path.basename(words[0] ?? '').startsWith('clang') &&
 				tree.at(-1)?.pid === pid &&
 				ownSeconds >= 0.2 &&
 				!words.includes('-E');

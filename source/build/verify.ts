@@ -4,6 +4,7 @@ import path from 'node:path';
 import {parseInstanceSymbol, tagOf} from '../lists/symbols.ts';
 import type {Instance} from '../lists/types.ts';
 import type {CompileCommand} from '../project/compile-commands.ts';
+import {compilerEnvironment} from '../project/flags.ts';
 import type {BuildDirectory} from '../project/locate.ts';
 import type {Planning} from '../project/planning.ts';
 import type {BuiltSource} from '../project/sources.ts';
@@ -167,6 +168,7 @@ async function probe({planning, build, signal}: VerifyInput, source: BuiltSource
 		const [compiler, ...options] = flags.words;
 		const {failed, all} = await run(compiler!, [...options, ...extra, '-w', '-c', input, '-o', object], {
 			cwd: flags.directory,
+			env: compilerEnvironment(flags),
 			cancelSignal: signal,
 		});
 		if (failed)

@@ -1,5 +1,5 @@
 import {type BuildResult, runBuild, succeeded} from '../build/build.ts';
-import {failureHeading, resultLines} from '../build/describe.ts';
+import {failureHeadings, resultLines} from '../build/describe.ts';
 import {asJson} from '../profile/exports.ts';
 
 import {type Advice, advise, describeAction} from '../project/advice.ts';
@@ -35,7 +35,7 @@ export const build: Handler<{trace?: boolean; plan?: string}> = (options, target
 		if (options.json) printJson({...asJson(record), verification: verdict, advice});
 		else
 			print(
-				...failures.flatMap(failure => failureHeading(written.planning.project.root, failure)),
+				...failureHeadings(written.planning.project.root, failures),
 				...resultLines(result),
 				...adviceLines(advice),
 			);

@@ -1,4 +1,4 @@
-import {failureHeading, resultLines} from '../build/describe.ts';
+import {failureHeadings, resultLines} from '../build/describe.ts';
 import {exitCodes} from '../support/errors.ts';
 import {shortenMiddle} from '../support/text.ts';
 import {WatchLoop} from '../watch/loop.ts';
@@ -26,11 +26,7 @@ export const watch: Handler<{auto?: boolean; run?: string}> = async (options, ta
 		onBuilt(result, check) {
 			totals.builds++;
 			totals.failed += Number(result.record.status === 'failed' || check?.passed === false);
-			say(
-				...result.failures.flatMap(failure => failureHeading(planning.project.root, failure)),
-				...resultLines(result, check),
-				'Watching',
-			);
+			say(...failureHeadings(planning.project.root, result.failures), ...resultLines(result, check), 'Watching');
 		},
 	}).run(signal);
 	if (options.json) printJson(totals);

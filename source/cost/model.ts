@@ -85,7 +85,9 @@ export class CostModel {
 		const known = this.table.families[familyKey(source, toolchain)]?.groups[instance.group];
 		if (known) return estimate(known[kind], 'measured');
 		if (!this.#means.has(`${kind} ${toolchain.key}`)) return this.#similar([], kind, toolchain);
-		const shape = cached(this.#shapes, instance.group, () => shapeOf(instance));
+		// A shape is worth finding only where rows of this template have been timed.
+		const isKernelKnown = this.#means.has(`${kind} ${toolchain.key} ${instance.kernel}`);
+		const shape = isKernelKnown ? cached(this.#shapes, instance.group, () => shapeOf(instance)) : '';
 		return this.#similar(likenessKeys(kind, toolchain.key, instance.group, instance.kernel, shape), kind, toolchain);
 	}
 

@@ -138,7 +138,7 @@ function findObstacle(file: CppFile, calls: Call[], tree: SourceTree, helper: He
 	)
 		return 'a header has a list with the name that the vector needs';
 	const generated = unique(
-		Array.from(helper.templates.matchAll(/\bnamespace\s+([\w:]+)\s*\{/g)).flatMap(match => match[1]!.split('::')),
+		Array.from(helper.templates.matchAll(/namespace\s+([\w:]+)\s*\{/g)).flatMap(match => match[1]!.split('::')),
 	).join('::');
 	return generated === namespaceOf(owner.scopes).join('::')
 		? undefined

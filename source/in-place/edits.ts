@@ -3,7 +3,7 @@ import path from 'node:path';
 import {createTwoFilesPatch} from 'diff';
 import type {Location} from '../project/locate.ts';
 import {UserError} from '../support/errors.ts';
-import {digest, displayPath, isFile, isInside, realPath, writeIfChanged} from '../support/files.ts';
+import {digest, displayPath, isFile, isInside, realPath, removeTemporaries, writeIfChanged} from '../support/files.ts';
 import {readStored, writeStored} from '../support/stored.ts';
 import {statePaths} from '../write/stored-plan.ts';
 
@@ -129,6 +129,7 @@ export function undoInPlace(location: Location): string[] {
 		writeBytes(file, after);
 		if (before === null && modes.get(file)) fs.chmodSync(file, modes.get(file)!);
 	}
+	for (const file of modes.keys()) removeTemporaries(realPath(file));
 	for (const journal of journals) {
 		fs.rmSync(journal);
 		if (fs.readdirSync(path.dirname(journal)).length === 0) fs.rmdirSync(path.dirname(journal));

@@ -10,6 +10,7 @@ const definitionsByTree = new WeakMap<SourceTree, Map<string, Map<string, string
 export function findDefinition(file: string, name: string, {tree, flags}: ReadContext): string | undefined {
 	const byFile = cached(definitionsByTree, tree, () => new Map());
 	for (const header of tree.closure(file, flags?.includeDirectories)) {
+		if (!tree.text(header).includes(name)) continue;
 		const definition = cached(byFile, header, () => readDefinitions(tree.text(header))).get(name);
 		if (definition !== undefined) return definition;
 	}

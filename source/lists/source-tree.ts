@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {cached, groupBy} from '../support/collections.ts';
-import {isFile, readText, statOf, versionOf} from '../support/files.ts';
+import {isFile, readText, statOf, versionIn, versionOf} from '../support/files.ts';
 import {NotUnderstood} from './scanner/code.ts';
 import {CppFile} from './scanner/cpp-file.ts';
 
@@ -54,8 +54,9 @@ export class SourceTree {
 
 	text(file: string): string {
 		return cached(this.#texts, file, () => {
-			this.#versions.set(file, versionOf(file));
-			return readLimited(file);
+			const stats = statOf(file);
+			this.#versions.set(file, versionIn(stats));
+			return readLimited(file, stats?.size ?? 0);
 		});
 	}
 
@@ -116,8 +117,8 @@ export class SourceTree {
 	}
 }
 
-function readLimited(file: string): string {
-	if ((statOf(file)?.size ?? 0) > maximumFileBytes) {
+function readLimited(file: string, size: number): string {
+	if (size > maximumFileBytes) {
 		throw new NotUnderstood(file, 1, `the file is larger than the limit of ${maximumFileBytes / 2 ** 20} MB`);
 	}
 	try {

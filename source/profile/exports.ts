@@ -34,7 +34,11 @@ export function asMarkdown(title: string, sections: Section[]): string {
 		...(table
 			? [
 					row(table[0]!),
-					row([...alignment(table)].map(side => (side === 'r' ? '--:' : ':--'))),
+					row(
+						alignment(table)
+							.split('')
+							.map(side => (side === 'r' ? '--:' : ':--')),
+					),
 					...table.slice(1).map(cells => row(cells.with(-1, codeSpan(cells.at(-1)!)))),
 				]
 			: []),

@@ -22,7 +22,8 @@ export function learn({project, costs}: Planning, measured: Measured[]): KnownCo
 	const added = new Map<string, Observation[]>();
 	for (const {compile, sampled, traces = []} of measured.filter(entry => entry.sampled.didCompile)) {
 		const {job, command} = compile;
-		const toolchain = toolchainOf(command.flags, command.file);
+		const {flags, file} = job.family?.sources[0]!.commands[0] ?? command;
+		const toolchain = toolchainOf(flags, file);
 		const host = sampled.passes['host']?.seconds ?? 0;
 		const device =
 			(sum(Object.values(sampled.passes), pass => pass.seconds) - host) / Math.max(1, toolchain.devicePasses);

@@ -1,10 +1,10 @@
-import {availableParallelism} from 'node:os';
 import path from 'node:path';
 import {split} from 'shlex';
 import {cached} from '../support/collections.ts';
 import {UserError} from '../support/errors.ts';
-import {readTextIfPresent, realPath} from '../support/files.ts';
+import {readTextIfPresent, realPath, statOf} from '../support/files.ts';
 import {runSync} from '../support/run-sync.ts';
+import {compilersOf} from './compilers.ts';
 import {type Flags, parseFlags} from './flags.ts';
 import type {BuildDirectory} from './locate.ts';
 
@@ -32,11 +32,11 @@ export function readCompileCommands(build: BuildDirectory): CompileCommand[] {
 		const object = output ?? split(outputOption.exec(command)?.[1] ?? '')[0] ?? '';
 		const target = /(?:^|\/)CMakeFiles\/([^/]+)\.dir\/.*\.o(?:bj)?$/.exec(object)?.[1];
 		if (!target) return [];
-		// CMake writes a dollar sign here as it does for ninja.
-		const text = command.replace(perFileOptions, '').replaceAll('$$', '$');
+		// CMake writes a dollar sign here with a backslash for the shell, and may double it for ninja.
+		const text = command.replace(perFileOptions, '').replaceAll(/\\\$\$?/g, '$');
 		const extension = path.extname(file);
 		const flags = cached(flagsByText, text + extension, () =>
-			parseFlags(text, directory, extension, availableParallelism()),
+			parseFlags(text, directory, extension, compilersOf(build)),
 		);
 		const absolute = path.resolve(directory, file);
 		const parent = cached(directories, path.dirname(absolute), () => realPath(path.dirname(absolute)));
@@ -47,7 +47,11 @@ export function readCompileCommands(build: BuildDirectory): CompileCommand[] {
 
 function readEntries(build: BuildDirectory): Entry[] {
 	const file = compileCommandsFile(build);
-	const text = readTextIfPresent(file) ?? runSync(build.ninja, ['-C', build.path, '-t', 'compdb']);
+	// CMake finishes the two files together, and leaves the old one behind when the export is turned off.
+	const lag = (statOf(path.join(build.path, 'build.ninja'))?.mtimeMs ?? 0) - (statOf(file)?.mtimeMs ?? 0);
+	const isCurrent = build.cache.get('CMAKE_EXPORT_COMPILE_COMMANDS') === 'ON' || lag < 250;
+	const text =
+		(isCurrent ? readTextIfPresent(file) : undefined) ?? runSync(build.ninja, ['-C', build.path, '-t', 'compdb']);
 	try {
 		return (JSON.parse(text) as Entry[]).filter(entry => typeof entry.command === 'string');
 	} catch {

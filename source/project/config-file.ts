@@ -1,5 +1,5 @@
-import path from 'node:path';
-import {cosmiconfigSync} from 'cosmiconfig';
+// cosmiconfig's own entry point first runs any .config/config.js in the working directory.
+import {ExplorerSync} from 'cosmiconfig/dist/ExplorerSync.js';
 import {isMap, isNode, isScalar, LineCounter, parseDocument} from 'yaml';
 import type {DeclaredList} from '../lists/declared/schema.ts';
 import {UserError} from '../support/errors.ts';
@@ -72,11 +72,6 @@ const loaders = Object.fromEntries([...configExtensions, 'noExt'].map(extension 
 export function loadConfigFile(file: string): ConfigFile {
 	if ((statOf(file)?.size ?? 0) > maximumConfigBytes)
 		throw new UserError(`${file} is larger than the limit of 1 MB.`, 'Check that it is a config.');
-	const explorer = cosmiconfigSync('shard-tui', {
-		searchPlaces: [path.basename(file)],
-		loaders,
-		searchStrategy: 'none',
-		cache: false,
-	});
+	const explorer = new ExplorerSync({searchPlaces: [], loaders, transform: result => result});
 	return (explorer.load(file)?.config as ConfigFile | undefined) ?? {config: {}, lists: []};
 }

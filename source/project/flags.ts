@@ -1,7 +1,12 @@
+import {availableParallelism} from 'node:os';
 import path from 'node:path';
 import {split} from 'shlex';
 import {unique} from '../support/collections.ts';
 import {realPath} from '../support/files.ts';
+
+/** For running the compiler outside the build. Where nvcc is installed too, hipcc would hand the work to it. */
+export const compilerEnvironment = ({architectures}: Flags): Record<string, string> =>
+	architectures[0]?.startsWith('gfx') ? {HIP_PLATFORM: 'amd'} : {};
 
 export type Language = 'hip' | 'cuda' | 'c++';
 
@@ -21,14 +26,18 @@ export type Flags = {
 	definitions: ReadonlyMap<string, string>;
 };
 
-const launchers = /^(?:s?ccache|distcc|icecc|env)$/;
-
-export function parseFlags(text: string, directory: string, extension: string, cores: number): Flags {
+/** `compilers` tells the compiler from any launcher before it. */
+export function parseFlags(
+	text: string,
+	directory: string,
+	extension: string,
+	compilers: ReadonlyMap<string, string>,
+): Flags {
 	const all = split(text);
 	const words = all.slice(
 		Math.max(
 			0,
-			all.findIndex(word => !launchers.test(path.basename(word))),
+			all.findIndex(word => compilers.has(word)),
 		),
 	);
 	const valuesOf = (...names: string[]): string[] =>
@@ -69,7 +78,7 @@ export function parseFlags(text: string, directory: string, extension: string, c
 		language,
 		isNvcc,
 		architectures: language === 'c++' ? [] : unique(architectures),
-		threads: threads === undefined ? 1 : Number(threads) || cores,
+		threads: threads === undefined ? 1 : Number(threads) || availableParallelism(),
 		optimization: words.findLast(word => /^-O\w*$/.test(word)) ?? '-O0',
 		includeDirectories: valuesOf('-iquote', '-I').map(include => realPath(path.resolve(directory, include))),
 		definitions,

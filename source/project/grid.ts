@@ -77,7 +77,9 @@ export function gridOf(planning: Planning, subject?: Subject): Grid {
 	const isArchitectureOn = (arch: string): boolean =>
 		arch === generic ||
 		arch === host ||
-		(choices.arch?.length ? choices.arch : built.length > 0 ? built : named).includes(arch);
+		(choices.arch?.length ? choices.arch : built.length > 0 || own?.format === 'declared' ? built : named).includes(
+			arch,
+		);
 	const isPrecisionOn = (precision: string): boolean =>
 		!choices.precision?.length || !parsePrecision(precision) || choices.precision.some(chosen => chosen === precision);
 	return {

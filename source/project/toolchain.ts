@@ -1,6 +1,6 @@
 import path from 'node:path';
 import {cached} from '../support/collections.ts';
-import {readTextIfPresent} from '../support/files.ts';
+import {compilersOf} from './compilers.ts';
 import type {Flags, Language} from './flags.ts';
 import type {BuildDirectory} from './locate.ts';
 
@@ -27,14 +27,5 @@ export function toolchainReader(
 		});
 }
 
-/** As CMake recorded it, which saves running the compiler. */
-export function compilerIdentity({path: buildPath, cache}: BuildDirectory, {words}: Flags): string {
-	const version = ['MAJOR', 'MINOR', 'PATCH'].map(part => cache.get(`CMAKE_CACHE_${part}_VERSION`)).join('.');
-	for (const language of ['CUDA', 'HIP', 'CXX']) {
-		const text = readTextIfPresent(path.join(buildPath, 'CMakeFiles', version, `CMake${language}Compiler.cmake`)) ?? '';
-		const field = (suffix: string): string | undefined =>
-			new RegExp(String.raw`^set\(CMAKE_${language}_COMPILER${suffix} "(.*)"\)`, 'm').exec(text)?.[1];
-		if (field('') === words[0]) return `${field('_ID')} ${field('_VERSION')}`;
-	}
-	return path.basename(words[0] ?? '');
-}
+export const compilerIdentity = (build: BuildDirectory, {words: [compiler = '']}: Flags): string =>
+	compilersOf(build).get(compiler) ?? path.basename(compiler);

@@ -20,10 +20,10 @@ export function statOf(file: string): fs.Stats | undefined {
 export const isFile = (file: string): boolean => statOf(file)?.isFile() ?? false;
 
 /** Changes with every save, also with one that renames another file over this one. */
-export function versionOf(file: string): string {
-	const stats = statOf(file);
-	return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : '';
-}
+export const versionIn = (stats: fs.Stats | undefined): string =>
+	stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : '';
+
+export const versionOf = (file: string): string => versionIn(statOf(file));
 
 /** Replaces the file in one step. Unchanged content keeps its mtime. Returns whether it wrote. */
 export function writeIfChanged(file: string, content: string | Buffer): boolean {
@@ -31,7 +31,7 @@ export function writeIfChanged(file: string, content: string | Buffer): boolean 
 	const existing = statOf(file);
 	if (existing?.size === bytes.length && fs.readFileSync(file).equals(bytes)) return false;
 	fs.mkdirSync(path.dirname(file), {recursive: true});
-	const temporary = `${file}.${process.pid}.tmp`;
+	const temporary = `${file}.${process.pid}.shard-tui`;
 	try {
 		fs.writeFileSync(temporary, bytes, {flag: 'wx', mode: existing?.mode});
 		fs.renameSync(temporary, file);
@@ -39,6 +39,15 @@ export function writeIfChanged(file: string, content: string | Buffer): boolean 
 		fs.rmSync(temporary, {force: true});
 	}
 	return true;
+}
+
+/** Removes what a killed `writeIfChanged` left beside a file. */
+export function removeTemporaries(file: string): void {
+	const siblings = statOf(path.dirname(file)) ? fs.readdirSync(path.dirname(file)) : [];
+	for (const name of siblings.filter(
+		sibling => sibling.replace(/\.\d+\.shard-tui$/, '\0') === `${path.basename(file)}\0`,
+	))
+		fs.rmSync(path.join(path.dirname(file), name));
 }
 
 export const digest = (content: string | Buffer, length = 12): string => hash('sha1', content).slice(0, length);

@@ -16,8 +16,9 @@ export function formatBytes(bytes: number): string {
 
 export const formatPercent = (share: number): string => `${Math.round(share * 100)}%`;
 
+// toLocaleString would load locale data, which takes longer than most commands' own work.
 export const plural = (count: number, noun: string): string =>
-	`${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+	`${String(count).replaceAll(/\B(?=(?:\d{3})+$)/g, ',')} ${noun}${count === 1 ? '' : 's'}`;
 
 /** Text from files and compilers must never drive the terminal. */
 export const printable = (text: string): string =>

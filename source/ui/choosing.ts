@@ -58,7 +58,7 @@ function countable(session: Session): {name: string | undefined; count: number; 
 	}
 	const row = selectedRow(state);
 	if (row?.kind !== 'list' && row?.kind !== 'all') return undefined;
-	const shards = jobsOfRow(state.plan!, row).filter(({kind}) => kind === 'shard').length;
+	const shards = jobsOfRow(state.plan!, row).length;
 	const automatic = planning.choices.strategy === 'modulo' ? (planning.choices.shards ?? defaultModuloShards) : shards;
 	return {
 		name: row.kind === 'list' ? row.list.name : undefined,

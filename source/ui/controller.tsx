@@ -1,6 +1,6 @@
 import type {ReactElement} from 'react';
 import {succeeded} from '../build/build.ts';
-import {failureHeading, resultLines} from '../build/describe.ts';
+import {failureHeadings, resultLines} from '../build/describe.ts';
 import {loadPlanning} from '../commands/common.ts';
 import type {CommonOptions} from '../commands/options.ts';
 import {gridOf} from '../project/grid.ts';
@@ -137,7 +137,7 @@ export function createController(
 			await session.close();
 			const {result, check} = store.state.outcome ?? {};
 			if (!result) return {summary: [], failed: false};
-			const failures = result.failures.flatMap(failure => failureHeading(session.planning.project.root, failure));
+			const failures = failureHeadings(session.planning.project.root, result.failures);
 			return {summary: [...failures, ...resultLines(result, check)], failed: !succeeded(result)};
 		},
 	};

@@ -1,5 +1,5 @@
 import {render, Text, useApp, useInput, useWindowSize} from 'ink';
-import {type ReactElement, useSyncExternalStore} from 'react';
+import {type ReactElement, useEffect, useSyncExternalStore} from 'react';
 import type {CommonOptions} from '../commands/options.ts';
 import {print} from '../commands/output.ts';
 import {exitCodes} from '../support/errors.ts';
@@ -10,12 +10,13 @@ import {Store, type WatchRequest} from './state.ts';
 
 const smallest = {width: 72, height: 16};
 
-type Host = {controller?: Controller; suspend?: Terminal['suspend']; press(key: string): void};
+type Host = {controller?: Controller; connect: (suspend: Terminal['suspend']) => void; press: (key: string) => void};
 
 function App({store, host}: {readonly store: Store; readonly host: Host}): ReactElement {
 	const state = useSyncExternalStore(store.subscribe, () => store.state);
 	const {columns: width, rows: height} = useWindowSize();
-	host.suspend = useApp().suspendTerminal;
+	const {suspendTerminal} = useApp();
+	useEffect(() => host.connect(suspendTerminal), [host, suspendTerminal]);
 	useInput((input, key) => {
 		for (const name of namesOfKeys(input, key)) host.press(name);
 	});
@@ -44,9 +45,12 @@ export async function start(
 	const terminal: Terminal = {
 		size: () => ({width: process.stdout.columns, height: process.stdout.rows}),
 		exit: error => end(error),
-		suspend: work => host.suspend!(work),
+		suspend: work => work(),
 	};
 	const host: Host = {
+		connect(suspend) {
+			terminal.suspend = suspend;
+		},
 		press(key) {
 			if (key === 'Ctrl-c') interrupt();
 			// Raw mode keeps the terminal from stopping the process group itself.

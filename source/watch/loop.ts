@@ -26,9 +26,9 @@ export type Check = {command: string; passed: boolean; output: string};
 
 export type WatchOptions = Pick<BuildOptions, 'targets' | 'onStep' | 'onProgress' | 'onLine'> & {
 	check?: string;
-	isAutomatic(): boolean;
-	onOutlook(outlook: Outlook): void;
-	onBuilt(result: BuildResult, check: Check | undefined): void;
+	isAutomatic: () => boolean;
+	onOutlook: (outlook: Outlook) => void;
+	onBuilt: (result: BuildResult, check: Check | undefined) => void;
 };
 
 /** Notices edits, writes their shards, and builds them at once or when asked. All its state is in the build directory. */

@@ -93,6 +93,7 @@ export function materialize(planning: Planning, plan: Plan, reusesSlots = true):
 		return {
 			name,
 			target,
+			namesLanguage: sources[0]!.commands[0]?.flags.text.includes(' -x c++ ') ?? false,
 			sources: swapped,
 			slots: [...slots.values()].sort((a, b) => Number(a.isSpare) - Number(b.isSpare) || (a.name < b.name ? -1 : 1)),
 		};

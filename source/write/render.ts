@@ -22,7 +22,7 @@ export type RenderInput = {
 	sources: BuiltSource[];
 	dropped: ReadonlySet<string>;
 	/** Whether a slot that only lost rows may stay as it is. */
-	mayKeep?(slot: string): boolean;
+	mayKeep?: (slot: string) => boolean;
 };
 
 // ISO C++ wants a declaration in every file.

@@ -22,7 +22,14 @@ export type SwappedSource = {
 };
 
 /** The sources of one target that have equal flags. They are swapped together or not at all. */
-export type Pool = {name: string; target: string; sources: SwappedSource[]; slots: Slot[]};
+export type Pool = {
+	name: string;
+	target: string;
+	/** The project sets their LANGUAGE to CXX itself, which CMake cannot tell from the default. */
+	namesLanguage: boolean;
+	sources: SwappedSource[];
+	slots: Slot[];
+};
 
 /** The files of a declared list, which exist whether or not they are sharded. `home` is the target that compiles one. */
 export type DeclaredFiles = {

@@ -37,10 +37,10 @@ export function renderSwaps({root, pools, declared, order, jobPool, choices}: St
 			),
 		),
 	]);
-	const swaps = pools.flatMap(({target, sources, slots}) => [
+	const swaps = pools.flatMap(({target, namesLanguage, sources, slots}) => [
 		call(
 			'pool',
-			[target],
+			[target, ...(namesLanguage ? ['NAMES_LANGUAGE'] : [])],
 			['ORIGINALS', ...sources.map(source => hookKey(root, source))],
 			['STAND_INS', ...sources.map(({standIn}) => standIn)],
 			['SLOTS', ...slots.map(({name}) => name).sort()],

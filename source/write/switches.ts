@@ -1,5 +1,5 @@
 import type {CacheChanges} from '../project/configure.ts';
-import type {Flags} from '../project/flags.ts';
+import {compilerEnvironment, type Flags} from '../project/flags.ts';
 import type {Project} from '../project/load.ts';
 import type {BuildDirectory} from '../project/locate.ts';
 import type {Choices} from '../project/settings.ts';
@@ -58,7 +58,7 @@ export async function assertArchitecturesExist(project: Project, architectures: 
 		? ['--dryrun', '-x', 'cu', ...names.map(name => `--generate-code=arch=compute_${name},code=sm_${name}`)]
 		: ['-###', '-x', flags.language, ...names.map(name => `--offload-arch=${/^\d/.test(name) ? 'sm_' : ''}${name}`)];
 	const {failed, all} = await run(compiler!, [...paths, ...arguments_, '-c', '/dev/null'], {
-		env: {HIP_PLATFORM: 'amd'},
+		env: compilerEnvironment(flags),
 	});
 	// Before version 17, clang's dry run reports an error but exits with 0.
 	const complaint = /^.*\b(?:error|fatal)\s*:.*$/m.exec(all)?.[0];

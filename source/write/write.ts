@@ -42,7 +42,7 @@ export type WriteOptions = {
 	reusesSlots?: boolean;
 	mayKeep?: RenderInput['mayKeep'];
 	signal?: AbortSignal;
-	onStep?(step: string): void;
+	onStep?: (step: string) => void;
 };
 
 const toolFiles = {

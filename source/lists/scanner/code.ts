@@ -37,14 +37,15 @@ export const blankComments = (text: string): string =>
 export const blankLiterals = (code: string): string =>
 	code.replace(literals, match => `"${' '.repeat(Math.max(0, match.length - 2))}"`.slice(0, match.length));
 
-/** Drops blank lines and alignment, so that a comment or a reformatted column changes no generated file. */
+/** Drops blank lines, indentation and alignment, so that a comment or a reformatted column changes no generated file. */
 export function tidy(code: string): string {
 	const tidied = code.replace(spaceOrLiteral, (match, _delimiter, offset: number) => {
 		if (match.trim() !== '') return match;
 		const lastBreak = match.lastIndexOf('\n');
 		if (lastBreak < 0) return ' ';
-		const endsContinuation = code[offset - 1] === '\\' && match.indexOf('\n') < lastBreak;
-		return `${endsContinuation ? '\n' : ''}${match.slice(lastBreak).replaceAll(softBreak, '')}`;
+		if (code[offset - 1] !== '\\') return '\n';
+		// A continued line keeps its tokens apart, and a blank line ends it.
+		return match.indexOf('\n') < lastBreak ? '\n\n' : match.length > 1 ? '\n ' : '\n';
 	});
 	return tidied.trim();
 }
@@ -53,9 +54,9 @@ export function tidy(code: string): string {
 export function compact(code: string): string {
 	if (/["']/.test(code)) return code.replace(spaceOrLiteral, match => (match.trim() === '' ? ' ' : match)).trim();
 	return code
-		.replaceAll(/\s+/g, ' ')
-		.replaceAll(/ ?, ?/g, ', ')
-		.replaceAll(/(?<=\w<|\() | (?=\))/g, '')
+		.replaceAll(/\s{2,}|[^\S ]/g, ' ')
+		.replaceAll(/ , ?|,(?! )/g, ', ')
+		.replaceAll(/ (?:(?<=\w< |\( )|(?=\)))/g, '')
 		.trim();
 }
 

@@ -63,7 +63,12 @@ export class CppFile {
 	}
 
 	lineAt(offset: number): number {
-		this.#lineBreaks ??= Array.from(this.code.matchAll(/[\n\v]/g), match => match.index);
+		let end = -1;
+		this.#lineBreaks ??= this.code
+			.replaceAll('\v', '\n')
+			.split('\n')
+			.slice(0, -1)
+			.map(line => (end += line.length + 1));
 		return countUpTo(this.#lineBreaks, offset - 1) + 1;
 	}
 

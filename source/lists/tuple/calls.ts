@@ -55,7 +55,7 @@ function readCall(file: CppFile, owner: Declaration, name: Span, rules: CallRule
 		throw refuse('the registrar is used outside a plain function');
 	}
 	const before = bare.slice(Math.max(bodyStart, name.start - 200), name.start);
-	const start = name.start - /(?:\b\w*::)*$|$/.exec(before)![0].length;
+	const start = name.start - (before.endsWith('::') ? /[\w:]*$/.exec(before)![0].replace(/^\w*:(?!:)/, '').length : 0);
 	const call = bare[name.end] === '(' ? splitBracketed(bare, name.end) : undefined;
 	const [first, second] = call?.items.map(item => trimSpan(bare, item)) ?? [];
 	if (!call || !first || !second || call.items.length > 2 || /(?:\.|->|::)\s*$/.test(bare.slice(start - 3, start))) {
@@ -96,11 +96,11 @@ function readCall(file: CppFile, owner: Declaration, name: Span, rules: CallRule
 function findParameter(file: CppFile, owner: Declaration, name: string): string | undefined {
 	const head = file.bare.slice(owner.headStart, owner.bodyStart);
 	// A member function's parameter types may be private to its class.
-	const opening = new RegExp(String.raw`(?<![\w:])${owner.name}\s*\(`).exec(head);
+	const opening = Array.from(head.matchAll(/(?<![\w:])(\w+)\s*\(/g)).find(match => match[1] === owner.name);
 	if (!opening || file.directivesIn({start: owner.start, end: owner.bodyStart!}).length > 0) return undefined;
 	return splitBracketed(file.bare, owner.headStart + opening.index + opening[0].length - 1)
 		?.items.map(item => compact(file.text(item)))
-		.find(text => /\b\w+$/.exec(text)?.[0] === name);
+		.find(text => /^\w+$/.test(name) && text.endsWith(name) && !/\w/.test(text.at(-name.length - 1) ?? ''));
 }
 
 /** A shard sees the file's declarations, but none of the function's. */

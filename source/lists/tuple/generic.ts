@@ -21,7 +21,7 @@ export function findGeneric(source: TupleFile, rule: GenericRule): GenericChoice
 		const parameters = new Map(
 			Array.from(groupBy(instances, ({kernel}) => kernel).keys(), kernel => [
 				kernel,
-				parameterNames(source.file.path, kernel, source.context),
+				parametersOf(source.file.path, kernel, source.context),
 			]),
 		);
 		const ranked = instances
@@ -37,24 +37,30 @@ export function findGeneric(source: TupleFile, rule: GenericRule): GenericChoice
 /** A width that is not a number may be anything, so it never counts as 1. */
 const unknownWidth = 1000;
 
-function vectorWidths({text}: Instance, parameters: string[], rule: GenericRule): number[] {
+function vectorWidths({text}: Instance, parameters: Parameter[], rule: GenericRule): number[] {
 	const [wanted, ignored] = [new RegExp(rule.widths), new RegExp(rule.ignoredWidths)];
 	const items = splitBracketed(text, text.indexOf('<'))?.items ?? [];
-	return parameters.flatMap((name, index) => {
+	return parameters.flatMap(({name, byDefault}, index) => {
 		if (!wanted.test(name) || ignored.test(name)) return [];
 		const item = items[index];
-		const value = item ? text.slice(item.start, item.end).trim() : '';
+		const value = item ? text.slice(item.start, item.end).trim() : byDefault;
 		return /^(?:\d+|[\w:]+<[\d, ]+>)$/.test(value) ? value.match(/\b\d+\b/g)!.map(Number) : [unknownWidth];
 	});
 }
 
-function parameterNames(source: string, kernel: string, {tree, flags}: ReadContext): string[] {
+type Parameter = {name: string; byDefault: string};
+
+function parametersOf(source: string, kernel: string, {tree, flags}: ReadContext): Parameter[] {
 	for (const path of tree.closure(source, flags?.includeDirectories)) {
 		if (!tree.text(path).includes(kernel)) continue;
 		const file = tree.scan(path);
 		const template = file.declarations.find(({name, start, headStart}) => name === kernel && headStart > start);
 		const items = template && splitBracketed(file.bare, file.bare.indexOf('<', template.start))?.items;
-		if (items) return items.map(({start, end}) => /(\w*)\s*(?:=|$)/.exec(file.bare.slice(start, end).trim())![1]!);
+		if (items)
+			return items.map(({start, end}) => {
+				const [, name = '', byDefault = ''] = /(\w*)\s*(?:=\s*(.*)|$)/s.exec(file.bare.slice(start, end).trim())!;
+				return {name, byDefault};
+			});
 	}
 	return [];
 }

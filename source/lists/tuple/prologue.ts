@@ -76,6 +76,8 @@ export function assertHeadersRepeatable({file, calls}: Scanned): void {
 	}
 }
 
+const withoutIncludes = (text: string): string => text.replaceAll(/#[ \t]*include[ \t]*["<][^">\n]*/g, '');
+
 const callText = ({parameter, type}: Call): string => `${parameter} ${type.file.text(type.argumentSpan)}`;
 
 /** The lists in a file, and their aliases, that nothing but a registrar call names. */
@@ -97,13 +99,15 @@ function removableLists(
 		start: declaration.headStart,
 		end: target.argumentSpan.start,
 	}));
-	const rest =
-		applyEdits(
-			file.code,
-			[...gone, ...ownNames].map(({start, end}) => ({start, end, text: ' '})),
-		) + usedElsewhere;
+	const code = applyEdits(
+		file.code,
+		[...gone, ...ownNames].map(({start, end}) => ({start, end, text: ' '})),
+	);
+	// A header may be named for its list.
+	const rest = withoutIncludes(`${code}\n${usedElsewhere}`);
+	let restNames: Set<string> | undefined;
 	const isNamed = (name: string): boolean =>
-		new RegExp(String.raw`\b${name}\b`).test(rest) || (isUsedByHeader?.(name) ?? false);
+		(rest.includes(name) && (restNames ??= identifiersIn(rest)).has(name)) || (isUsedByHeader?.(name) ?? false);
 	const kept = new Set<string>();
 	for (const {name, target} of lists.toReversed()) {
 		if (kept.has(name) || isNamed(name)) kept.add(name).add(target.name);

@@ -3,7 +3,7 @@ import type {Plan} from '../../plan/planner.ts';
 import type {Forecast} from '../../plan/types.ts';
 import {currentForecast} from '../../project/advice.ts';
 import {planNotices} from '../../project/notices.ts';
-import type {Planning} from '../../project/planning.ts';
+import {type Planning, preparePlanning} from '../../project/planning.ts';
 import {cached} from '../../support/collections.ts';
 import {formatBytes, formatSeconds} from '../../support/text.ts';
 import type {State} from '../state.ts';
@@ -16,10 +16,12 @@ export const forecastHeight = 3;
 
 /** The build directory as it stands. Choices that only plan differently do not change it. */
 export function forecastNow(planning: Planning): Forecast {
+	const {project, overrides, limits} = planning;
+	const {arch = [], precision = [], genericOnly = []} = project.stored?.choices ?? {};
 	return cached(
-		cached(forecasts, planning.project, () => new Map()),
-		JSON.stringify(planning.limits),
-		() => currentForecast(planning),
+		cached(forecasts, project, () => new Map()),
+		JSON.stringify(limits),
+		() => currentForecast(preparePlanning(project, {...overrides, arch, precision, genericOnly}, planning)),
 	);
 }
 

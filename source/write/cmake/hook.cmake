@@ -10,9 +10,18 @@ function(_shard_tui_flag_properties result)
     INCLUDE_DIRECTORIES OBJECT_DEPENDS SKIP_PRECOMPILE_HEADERS CXX_SCAN_FOR_MODULES PARENT_SCOPE)
 endfunction()
 
+# Naming CXX as a source's language adds `-x c++`, which stops hipcc from compiling it as HIP.
+function(_shard_tui_set_language target language is_named)
+  list(GET ARGN 0 first)
+  string(REGEX REPLACE ".*\\." "" extension "${first}")
+  if(is_named OR NOT language STREQUAL "CXX" OR NOT extension IN_LIST CMAKE_CXX_SOURCE_FILE_EXTENSIONS)
+    set_property(SOURCE ${ARGN} TARGET_DIRECTORY ${target} PROPERTY LANGUAGE "${language}")
+  endif()
+endfunction()
+
 # Swaps the sources of one pool, or none of them if one has left the target or their flags now differ.
 function(shard_tui_pool target)
-  cmake_parse_arguments(PARSE_ARGV 1 pool "" "" "ORIGINALS;STAND_INS;SLOTS")
+  cmake_parse_arguments(PARSE_ARGV 1 pool "NAMES_LANGUAGE" "" "ORIGINALS;STAND_INS;SLOTS")
   list(TRANSFORM pool_STAND_INS PREPEND "${state}/sources/")
   list(TRANSFORM pool_SLOTS PREPEND "${state}/sources/")
   set_property(GLOBAL APPEND PROPERTY shard_tui_outputs ${pool_STAND_INS} ${pool_SLOTS})
@@ -72,6 +81,8 @@ function(shard_tui_pool target)
   set(generated SOURCE ${pool_STAND_INS} ${pool_SLOTS} TARGET_DIRECTORY ${target} PROPERTY)
   set_property(${generated} GENERATED TRUE)
   set_property(${generated} SKIP_UNITY_BUILD_INCLUSION TRUE)
+  _shard_tui_set_language(${target} "${shared_LANGUAGE}" ${pool_NAMES_LANGUAGE} ${pool_STAND_INS} ${pool_SLOTS})
+  list(REMOVE_ITEM properties LANGUAGE)
   foreach(property IN LISTS properties)
     if(NOT "${shared_${property}}" STREQUAL "")
       set_property(${generated} ${property} "${shared_${property}}")
@@ -145,8 +156,8 @@ function(shard_tui_unit target home name)
   set(file "${state}/declared/${name}")
   set_property(GLOBAL APPEND PROPERTY shard_tui_outputs "${file}")
   target_sources(${home} PRIVATE "${file}")
-  set_source_files_properties("${file}" TARGET_DIRECTORY ${home}
-    PROPERTIES GENERATED TRUE LANGUAGE ${language} SKIP_UNITY_BUILD_INCLUSION TRUE)
+  set_source_files_properties("${file}" TARGET_DIRECTORY ${home} PROPERTIES GENERATED TRUE SKIP_UNITY_BUILD_INCLUSION TRUE)
+  _shard_tui_set_language(${home} "${language}" FALSE "${file}")
   set_property(SOURCE "${file}" TARGET_DIRECTORY ${home} PROPERTY COMPILE_OPTIONS ${unit_FLAGS})
 endfunction()
 
@@ -189,6 +200,8 @@ function(_shard_tui_apply)
   add_custom_command(
     OUTPUT "${state}/regenerate.stamp" ${outputs}
     COMMAND "${CMAKE_COMMAND}" -P "${state}/regenerate.cmake"
+    # Ninja 1.11 dates an unchanged output by its newest known input, and on the first run knows none from the depfile.
+    DEPENDS "${CMAKE_BINARY_DIR}/build.ninja"
     DEPFILE "${state}/regenerate.d"
     COMMENT "Updating shards from the instance lists"
     VERBATIM)

@@ -1,0 +1,127 @@
+import fs from 'node:fs';
+import {buildTest, built, configured, makeProject, sample, sampleOutput, slowKernel} from '../helpers/project.ts';
+import {testWith} from '../helpers/tools.ts';
+
+const shardFile = (project, number) =>
+	`build/shard-tui/sources/${project.generated().find(name => name.includes(`shard${number}`))}`;
+
+buildTest('a build records time and memory, and the next plan rests on them', async t => {
+	const project = await configured(t, {'include/kernel.hpp': slowKernel});
+	t.deepEqual([...new Set((await project.json('plan', '--shards', '2')).shards.map(({basis}) => basis))], ['guessed']);
+	const {jobs, wallSeconds} = await project.json('build', '--shards', '2');
+	const shards = jobs.filter(({kind}) => kind === 'shard');
+	t.is(shards.length, 2);
+	t.true(
+		shards.every(({seconds, cpuSeconds, peakBytes}) => seconds <= wallSeconds && cpuSeconds > 0 && peakBytes > 2 ** 20),
+	);
+	t.deepEqual([...new Set((await project.json('plan')).shards.map(({basis}) => basis))], ['measured']);
+
+	await project.run('costs', '--export', 'costs.json');
+	const colleague = await configured(t, {
+		'include/kernel.hpp': slowKernel,
+		'costs.json': project.read('costs.json'),
+		'shard-tui.config.yaml': 'costs: costs.json\n',
+	});
+	t.regex((await colleague.run('costs')).stdout, /measured/);
+});
+
+buildTest("ninja's own log, or a probe, gives the first costs", async t => {
+	const [logged, probed] = [await configured(t), await configured(t, {'include/kernel.hpp': slowKernel})];
+	await logged.ninja();
+	t.regex((await logged.run('costs')).stdout, /are measured/);
+	t.regex((await probed.run('costs', '--probe')).stdout, /measured|learned/);
+	t.false(fs.existsSync(probed.at('build/CMakeFiles/ops.dir/src/op_f16.cpp.o')));
+});
+
+buildTest('shards that are built stay, whatever the costs or the job count now say', async t => {
+	const project = await configured(t);
+	await project.run('build', '--jobs', '4');
+	t.deepEqual((await project.json('build', '--jobs', '1')).jobs, []);
+});
+
+buildTest("a compile error is traced to the user's row", async t => {
+	const project = await built(t);
+	project.edit('include/tiles.hpp', 'T, 32', 'T, 0');
+	const {exitCode, stdout} = await project.attempt('build');
+	t.is(exitCode, 1);
+	t.regex(stdout, /Failed: include\/tiles\.hpp:6\nIn tiles<F\d\d> row 3: Kernel<T, 0, 2>/);
+});
+
+buildTest('control characters in compiler output never reach the terminal', async t => {
+	const project = await configured(t, {'src/other.cpp': '#error "\x1B]0;title\x07\x1B[2J\x9B"\n'});
+	const {all} = await project.attempt('build');
+	t.regex(all, /#error/);
+	t.notRegex(all + (await project.attempt('report')).all, /[\x07\x1B\x9B]/);
+});
+
+buildTest('verify names an instance that was dropped on purpose, and one that was doubled', async t => {
+	const project = await built(t);
+	t.regex((await project.run('verify')).stdout, /Verified 8 instances/);
+	const [first, second] = [0, 1].map(number => shardFile(project, number));
+	const intact = project.read(first);
+	const recompile = async (file, text) => {
+		project.write(file, text);
+		await project.exec('c++', [
+			'-std=c++17',
+			'-Iinclude',
+			'-c',
+			file,
+			'-o',
+			file.replace('build/', 'build/CMakeFiles/ops.dir/').concat('.o'),
+		]);
+	};
+	await recompile(first, intact.replace(/^__attribute__\(\(used\)\) static void shard_tui_use.*$/m, ''));
+	const {exitCode, stdout} = await project.attempt('verify');
+	t.is(exitCode, 1);
+	t.regex(stdout, /^missing: include\/tiles\.hpp:\d: tiles<F16> row \d: Kernel<T, .*\n1 problem/);
+
+	await recompile(first, intact);
+	await recompile(second, intact);
+	t.regex((await project.attempt('verify')).stdout, /^doubled: include\/tiles\.hpp/m);
+});
+
+buildTest('verify --run compares with the unsharded build', async t => {
+	const project = await built(t);
+	t.regex((await project.run('verify', '--run', 'build/app')).stdout, /equals that of the unsharded/);
+	await project.run('write', '--generic-only');
+	const {exitCode, stdout} = await project.attempt('verify', '--run', 'build/app');
+	t.is(exitCode, 1);
+	t.regex(stdout, /^\+16\/16\/1 32\/16\/1/m);
+});
+
+buildTest('a shard that is killed for memory is tried alone, and then split', async t => {
+	const launcher = `#!/bin/sh\nfor source; do :; done\nif [ "$(grep -c shard_tui_use "$source")" -gt 4 ]; then echo 'c++: fatal error: Killed signal terminated program cc1plus'; exit 1; fi\nexec "$@"\n`;
+	const project = makeProject(t, {...sample, 'launcher.sh': launcher});
+	fs.chmodSync(project.at('launcher.sh'), 0o755);
+	await project.configure([`-DCMAKE_CXX_COMPILER_LAUNCHER=${project.at('launcher.sh')}`]);
+	const {stderr} = await project.run('build', '--shards', '1', '--jobs', '2');
+	t.regex(stderr, /carrying on with 1 at a time[^]*split in two/);
+	t.is(await project.output(), sampleOutput);
+});
+
+buildTest('a memory budget also holds plain ninja -j8', async t => {
+	const project = await configured(t);
+	await project.run('write', '--jobs', '8', '--memory', '500 MiB');
+	await project.ninja('-j8');
+	const {jobs} = await project.json('report');
+	const compiles = jobs.filter(({output}) => output.endsWith('.o'));
+	const together = Math.max(
+		...compiles.map(
+			job =>
+				compiles.filter(other => other.start <= job.start && job.start + 0.002 < other.start + other.seconds).length,
+		),
+	);
+	t.true(together <= 2, `${together} compiles ran at once`);
+});
+
+testWith(
+	'cmake',
+	'ninja',
+	'clang++-15',
+)('--trace reads the time traces without changing a command line', async t => {
+	const project = await configured(t, {}, ['-DCMAKE_CXX_COMPILER=clang++-15']);
+	const {trace} = await project.json('build', '--shards', '2', '--trace');
+	t.true(trace.frontEndSeconds > 0 && trace.unreadable === 0);
+	t.true(Object.keys(trace.templates).some(name => name.startsWith('std::')));
+	t.deepEqual(await project.compiled(), []);
+});

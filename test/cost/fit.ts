@@ -1,0 +1,65 @@
+import test from 'ava';
+import {fitFamily} from '../../source/cost/fit.ts';
+import {CostModel, concurrency, familyKey, passWeight} from '../../source/cost/model.ts';
+
+const toolchain = {key: 'clang 15', language: 'hip', devicePasses: 1, threads: 1};
+const truth = {setup: 30, rows: [4, 5, 20, 6, 3, 12], each: 1.5};
+const instance = (site, row) => ({
+	id: `site_____${site}row${row}`,
+	site: `site_____${site}`,
+	group: `row${row}`,
+	kernel: 'Gemm',
+	text: `Gemm<F16, ${row}>`,
+});
+const source = {
+	prologue: 'a',
+	format: {dispatches: true},
+	instances: [0, 1, 2].flatMap(site => truth.rows.map((_, row) => instance(site, row))),
+};
+
+const observe = (rows, sites) => ({
+	ids: sites.flatMap(site => rows.map(row => instance(site, row).id)),
+	seconds: truth.setup + rows.reduce((total, row) => total + truth.rows[row] + sites.length * truth.each, 0),
+});
+const observations = [
+	observe([0], [0]),
+	observe([1, 2], [0, 1, 2]),
+	observe([2], [1]),
+	observe([3, 4], [0]),
+	observe([4, 5], [1, 2]),
+	observe([0, 1, 3], [0, 1, 2]),
+	observe([5], [0]),
+];
+const model = new CostModel({
+	files: {},
+	families: {[familyKey(source, toolchain)]: fitFamily([source], toolchain, observations)},
+});
+
+test('a shard that was never compiled is predicted within 10%', t => {
+	for (const rows of [
+		[0, 2, 4],
+		[1, 3, 5],
+		[0, 1, 2, 3, 4, 5],
+	]) {
+		const cost = (kind, row) => model.row(kind, instance(0, row), source, toolchain).seconds;
+		const predicted = rows.reduce(
+			(total, row) => total + cost('group', row) + 2 * cost('instance', row),
+			model.setup(source, toolchain).seconds,
+		);
+		t.true(Math.abs(predicted / observe(rows, [0, 1]).seconds - 1) < 0.1, `${predicted} for rows ${rows.join()}`);
+	}
+});
+
+test('costs carry over to a similar row, but not to another compiler', t => {
+	const similar = {...instance(0, 2), group: 'other', text: 'Gemm<BF16, 2>'};
+	t.deepEqual(model.row('group', similar, source, toolchain), {
+		...model.row('group', instance(0, 2), source, toolchain),
+		basis: 'learned',
+	});
+	t.is(model.row('group', instance(0, 2), source, {...toolchain, key: 'nvcc'}).basis, 'guessed');
+});
+
+test('each architecture is a pass, and threads trade time for memory', t => {
+	t.is(passWeight({devicePasses: 3}, 0.25), 2.5);
+	t.deepEqual(concurrency({devicePasses: 3, threads: 3}, 0.25), {wall: 0.4, memory: 3});
+});

@@ -1,0 +1,46 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import test from 'ava';
+
+export const repository = path.resolve(import.meta.dirname, '../..');
+export const cli = path.join(repository, 'dist/cli.js');
+
+export const which = name =>
+	process.env.PATH.split(':')
+		.map(directory => path.join(directory, name))
+		.find(file => fs.existsSync(file));
+
+/** A tool from SHARD_TUI_NEWER_TOOLS: a directory with CMake 4, ninja 1.13, sccache and the current Node LTS. */
+export const newer = name => path.join(process.env.SHARD_TUI_NEWER_TOOLS ?? 'SHARD_TUI_NEWER_TOOLS', name);
+
+/** A test that needs these tools. Without one it is skipped for a user, and fails in CI. */
+export function testWith(...tools) {
+	const missing = tools.filter(tool => !(tool.includes('/') ? fs.existsSync(tool) : which(tool)));
+	if (missing.length === 0) return test;
+	return (title, body) =>
+		process.env.CI
+			? test(title, t => t.fail(`Install ${missing.join(', ')}`))
+			: test.skip(`${title} (needs ${missing.join(', ')})`, body);
+}
+
+export async function until(check, describe = () => String(check)) {
+	for (
+		const deadline = Date.now() + Number(process.env.WAIT_SECONDS ?? 120) * 1000;
+		Date.now() < deadline;
+		await new Promise(resolve => setTimeout(resolve, 25))
+	) {
+		const result = await check();
+		if (result) return result;
+	}
+	throw new Error(`Gave up waiting: ${await Promise.resolve(describe())}`);
+}
+
+/** The processes whose command line holds this text. */
+export const processesWith = text =>
+	fs.readdirSync('/proc').filter(pid => {
+		try {
+			return /^\d+$/.test(pid) && fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes(text);
+		} catch {
+			return false;
+		}
+	});
