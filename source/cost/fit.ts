@@ -19,6 +19,8 @@ const spreads: Record<string, number> = {
 };
 const noise = {whole: 0.03, part: 0.2};
 
+const manySingles = 5;
+
 const siteOf = (id: string): string => id.slice(0, 10);
 const groupOf = (id: string): string => id.slice(10);
 
@@ -48,6 +50,11 @@ export function fitFamily(sources: Source[], toolchain: Toolchain, observations:
 			];
 			return [{terms: isPart ? parts : [model.setup, ...parts], measured, noise: isPart ? noise.part : noise.whole}];
 		});
+		// Among many compiles of one statement each, the cheapest is nearly all set-up.
+		const singles =
+			own === 'statement' ? samples.filter(({terms: parts}) => parts.length === 3).map(({measured}) => measured) : [];
+		if (singles.length >= manySingles)
+			samples.push({terms: [model.setup], measured: 0.95 * Math.min(...singles), noise: 0.01});
 		return {model, valueOf: fitFactors(samples, factor => spreads[factor.split(' ')[0]!]!)};
 	});
 	const costOf = (pick: (model: ReturnType<typeof terms>) => Term): Cost => [

@@ -14,11 +14,12 @@ const maximumConfigBytes = 2 ** 20;
 /** YAML holds JSON, so one parser reads both and knows every value's line. Nothing is ever executed. */
 function parseConfig(file: string, text: string): ConfigFile {
 	const lineCounter = new LineCounter();
-	// YAML forbids tabs as indentation, but editors insert them.
-	const document = parseDocument(
-		text.replaceAll(/^\t+/gm, tabs => '    '.repeat(tabs.length)),
-		{lineCounter, prettyErrors: false},
-	);
+	// YAML forbids tabs as indentation, but editors insert them, and text pasted from a page has no-break spaces.
+	const plain = text
+		.replaceAll(/\r\n?/g, '\n')
+		.replaceAll('\u00A0', ' ')
+		.replaceAll(/^\t+/gm, tabs => '    '.repeat(tabs.length));
+	const document = parseDocument(plain, {lineCounter, prettyErrors: false});
 	const [syntaxError] = document.errors;
 	if (syntaxError) {
 		throw new UserError(

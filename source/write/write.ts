@@ -137,6 +137,7 @@ export async function writeOverlay(planning: Planning, options: WriteOptions): P
 	const isUnhooked = project.sources.some(source => source.commands[0]?.output === '');
 	const plan = isUnhooked ? planFor(planning, {leavesRestWhole: true}) : options.makePlan(planning);
 	const review = reviewWrite(planning, plan, options);
+	if (isUnhooked) review.stored.requests = project.stored?.requests ?? {};
 	writeFiles(build, review);
 	if (review.reconfigures) {
 		onStep?.('Reconfiguring with CMake');
@@ -150,7 +151,8 @@ export async function writeOverlay(planning: Planning, options: WriteOptions): P
 	if (isUnhooked) {
 		const hooked = reloadPlanning(planning);
 		if (hooked.project.sources.some(source => source.commands[0]?.output === '')) throw ignoredHook();
-		return writeOverlay(hooked, options);
+		const written = await writeOverlay(hooked, options);
+		return {...written, review: {...written.review, reconfigures: true}};
 	}
 
 	const configured = openBuild(build.path, project.root)!;

@@ -59,6 +59,17 @@ test('costs carry over to a similar row, but not to another compiler', t => {
 	t.is(model.row('group', instance(0, 2), source, {...toolchain, key: 'nvcc'}).basis, 'guessed');
 });
 
+test('statements that cost next to nothing are told from the set-up', t => {
+	const rows = [0, 1, 2, 3, 4, 5];
+	const statements = {...source, format: {dispatches: false}};
+	const fitted = fitFamily(
+		[statements],
+		toolchain,
+		rows.map(row => ({ids: [instance(0, row).id], seconds: row === 0 ? 90 : 40 + row / 5})),
+	);
+	t.true(fitted.setup[0] > 36 && fitted.groups.row0.group[0] > 10 * fitted.groups.row1.group[0]);
+});
+
 test('each architecture is a pass, and threads trade time for memory', t => {
 	t.is(passWeight({devicePasses: 3}, 0.25), 2.5);
 	t.deepEqual(concurrency({devicePasses: 3, threads: 3}, 0.25), {wall: 0.4, memory: 3});

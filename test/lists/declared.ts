@@ -53,6 +53,7 @@ buildTest(
 buildTest('generating is a build step, which stops with the fix where it cannot run', async t => {
 	const project = await makeProject(t, files).configure();
 	await project.run('build', '--shards', '3');
+	t.is(project.generated().filter(name => name.includes('.shard')).length, 3);
 	project.edit('shard-tui.config.yaml', '[16, 32]', '[16, 32, 64]');
 	const {stdout} = await project.ninja();
 	t.notRegex(stdout, /Re-running CMake/);

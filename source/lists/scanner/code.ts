@@ -20,7 +20,7 @@ const spaceOrLiteral = new RegExp(String.raw`${literal}|\s{2,}|[\n\t\v]`, 'g');
 const softBreak = '\v';
 
 export function stripComments(text: string): string {
-	return text.replaceAll('\r\n', '\n').replace(commentOrLiteral, match => {
+	return text.replaceAll(/\r\n?/g, '\n').replace(commentOrLiteral, match => {
 		if (match[0] !== '/') return match;
 		return ` ${match.includes('\n') ? softBreak.repeat(match.split('\n').length - 1) : ''}`;
 	});
