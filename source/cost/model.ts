@@ -48,6 +48,8 @@ export function concurrency(
 export class CostModel {
 	readonly table: CostTable;
 	readonly #means = new Map<string, {seconds: number; bytes: number; count: number}>();
+	readonly #kernels = new Set<string>();
+	readonly #averages = new Map<Toolchain, Partial<Record<keyof Guesses, Estimate>>>();
 	readonly #shapes = new Map<string, string>();
 
 	constructor(table: CostTable) {
@@ -55,6 +57,7 @@ export class CostModel {
 		for (const {toolchain, kernel, setup, groups} of Object.values(table.families)) {
 			this.#add([`setup ${toolchain} ${kernel}`, `setup ${toolchain}`], setup);
 			for (const [key, costs] of Object.entries(groups)) {
+				this.#kernels.add(costs.kernel);
 				for (const kind of ['group', 'instance'] as const) {
 					this.#add(likenessKeys(kind, toolchain, key, costs.kernel, costs.shape), costs[kind]);
 				}
@@ -82,12 +85,10 @@ export class CostModel {
 
 	/** The cost of a row's shared instantiations, or of one more instance of it. */
 	row(kind: 'group' | 'instance', instance: Instance, source: Source, toolchain: Toolchain): Estimate {
+		if (!this.#kernels.has(instance.kernel)) return this.#average(kind, toolchain);
 		const known = this.table.families[familyKey(source, toolchain)]?.groups[instance.group];
 		if (known) return estimate(known[kind], 'measured');
-		if (!this.#means.has(`${kind} ${toolchain.key}`)) return this.#similar([], kind, toolchain);
-		// A shape is worth finding only where rows of this template have been timed.
-		const isKernelKnown = this.#means.has(`${kind} ${toolchain.key} ${instance.kernel}`);
-		const shape = isKernelKnown ? cached(this.#shapes, instance.group, () => shapeOf(instance)) : '';
+		const shape = cached(this.#shapes, instance.group, () => shapeOf(instance));
 		return this.#similar(likenessKeys(kind, toolchain.key, instance.group, instance.kernel, shape), kind, toolchain);
 	}
 
@@ -97,9 +98,7 @@ export class CostModel {
 
 	file(name: string, toolchain: Toolchain): Estimate {
 		const known = this.table.files[fileKey(name, toolchain)];
-		const found = known
-			? estimate(known, 'measured')
-			: this.#similar([`${fileKind(name)} ${toolchain.key}`], fileKind(name), toolchain);
+		const found = known ? estimate(known, 'measured') : this.#average(fileKind(name), toolchain);
 		// Ninja's log gives times only.
 		return {...found, bytes: found.bytes || guess(fileKind(name), toolchain.language)[1]};
 	}
@@ -111,6 +110,14 @@ export class CostModel {
 			mean.seconds += (seconds - mean.seconds) / mean.count;
 			mean.bytes += (bytes - mean.bytes) / mean.count;
 		}
+	}
+
+	#average(kind: keyof Guesses, toolchain: Toolchain): Estimate {
+		return (cached(this.#averages, toolchain, () => ({}))[kind] ??= this.#similar(
+			[`${kind} ${toolchain.key}`],
+			kind,
+			toolchain,
+		));
 	}
 
 	#similar(keys: string[], kind: keyof Guesses, {language}: Toolchain): Estimate {

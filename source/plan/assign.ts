@@ -2,6 +2,7 @@ import {splitByModulo} from '../lists/modulo/format.ts';
 import {parsePrecision, precisionsOf} from '../lists/precision.ts';
 import type {Choices} from '../project/settings.ts';
 import {cached, descending, groupBy, largest, minBy, range, sum} from '../support/collections.ts';
+import type {Steps} from '../support/steps.ts';
 import {loadOf} from './jobs.ts';
 import {packInto} from './pack.ts';
 import type {Assignment} from './pour.ts';
@@ -21,10 +22,10 @@ function countedAs(counts: Record<string, number>): CountedAs {
 }
 
 /** Settles what the strategy and the user's counts decide, and leaves the rest to the packer. */
-export function assign(
+export function* assign(
 	families: Family[],
 	{strategy = 'balanced', shards: total, listShards = {}}: Choices,
-): Map<Family, Assignment> {
+): Steps<Map<Family, Assignment>> {
 	const nameOf = countedAs(listShards);
 	const frozen = (shards: Item[][]): Assignment => ({
 		counted: [],
@@ -69,6 +70,7 @@ export function assign(
 			family => !assignments.get(family)!.mayStayWhole,
 		);
 		for (const {family, items, count} of members) {
+			yield;
 			const assignment = assignments.get(family)!;
 			if (count === 0) assignments.delete(family);
 			else Object.assign(assignment, {counted: [...assignment.counted, packInto(items, count)], mayStayWhole: false});

@@ -1,4 +1,5 @@
 import type {Basis} from '../cost/types.ts';
+import {cached} from '../support/collections.ts';
 import type {Family, Group, Item, Job, Load} from './types.ts';
 
 /** Each is an empty file until an edit needs it. */
@@ -18,6 +19,12 @@ export function loadOf(family: Family, items: Item[]): Load {
 	}
 	return {seconds, bytes};
 }
+
+const jobsByItems = new WeakMap<Item[], Job>();
+
+/** For the shards of a plan, whose instances no longer change. */
+export const settledJob = (family: Family, items: Item[]): Job =>
+	cached(jobsByItems, items, () => shardJob(family, items));
 
 export function shardJob(family: Family, items: Item[]): Job {
 	const {seconds, bytes} = loadOf(family, items);

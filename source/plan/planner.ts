@@ -44,7 +44,8 @@ export function* searchPlan(request: PlanRequest): Steps<Plan> {
 	const open = workload.families.filter(
 		family => !pinned.has(family) && (family.items.length > 0 || family.hasDropped),
 	);
-	const assignments = assign(open, choices);
+	yield;
+	const assignments = yield* assign(open, choices);
 	for (const [family, frozen] of pinned)
 		if (frozen) assignments.set(family, {counted: [], frozen, free: [], mayStayWhole: false});
 
@@ -60,10 +61,13 @@ export function* searchPlan(request: PlanRequest): Steps<Plan> {
 	const merit = (plan: Plan): number => score(plan.wallSeconds, plan.cpuSeconds / limits.jobs);
 	if (draftFrom)
 		return judge(
-			layoutOf(problem, pour(problem, (draftFrom.wallSeconds * bound.seconds) / (draftFrom.bound.seconds || 1), true)),
+			layoutOf(
+				problem,
+				yield* pour(problem, (draftFrom.wallSeconds * bound.seconds) / (draftFrom.bound.seconds || 1), true),
+			),
 		);
 
-	if (request.isQuick) return judge(layoutOf(problem, pour(problem, bound.seconds * quickFactor, true)));
+	if (request.isQuick) return judge(layoutOf(problem, yield* pour(problem, bound.seconds * quickFactor, true)));
 
 	const freeItems = sum(assignments.values(), assignment => assignment.free.length);
 	const attempts = freeItems === 0 ? 1 : Math.max(2, Math.floor(pouringBudget / freeItems));
@@ -74,8 +78,7 @@ export function* searchPlan(request: PlanRequest): Steps<Plan> {
 			: trials.filter(({splitsGroups}, index) => splitsGroups && index % 4 === 2).slice(0, attempts);
 	const candidates: Array<{poured: Layout; plan: Plan}> = [];
 	for (const {factor, splitsGroups} of schedule) {
-		yield;
-		const poured = pour(problem, bound.seconds * factor, splitsGroups);
+		const poured = yield* pour(problem, bound.seconds * factor, splitsGroups);
 		yield;
 		candidates.push({poured, plan: judge(layoutOf(problem, poured))});
 		if (attempts < trials.length && candidates.at(-1)!.plan.wallSeconds <= bound.seconds * closeEnough) break;

@@ -1,5 +1,6 @@
 import {cached, descending, largest, sum} from '../support/collections.ts';
-import {loadOf} from './jobs.ts';
+import type {Steps} from '../support/steps.ts';
+import {loadOf, settledJob} from './jobs.ts';
 import {fillShard, type Part, partsOf} from './pack.ts';
 import {Slots} from './slots.ts';
 import type {Family, Item, Layout, Workload} from './types.ts';
@@ -49,11 +50,12 @@ const sortedParts = new WeakMap<Item[], Part[]>();
  * Packs in ninja's starting order. Each shard is made as large as still ends by the deadline in the slot that it will
  * get, so early shards pay few set-ups and late ones level the finish.
  */
-export function pour(problem: Problem, deadline: number, splitsGroups: boolean): Layout {
+export function* pour(problem: Problem, deadline: number, splitsGroups: boolean): Steps<Layout> {
 	const {workload, assignments, jobs, shardBytes} = problem;
 	const poured: Layout = new Map();
 	const slots = new Slots(jobs);
 	for (const target of workload.targets) {
+		yield;
 		const fixed = target.others.map(job => job.seconds);
 		const open: Family[] = [];
 		for (const family of target.families) {
@@ -67,7 +69,9 @@ export function pour(problem: Problem, deadline: number, splitsGroups: boolean):
 			) {
 				fixed.push(...family.whole.map(job => job.seconds));
 			} else {
-				fixed.push(...[...assignment.frozen, ...assignment.counted.flat()].map(items => loadOf(family, items).seconds));
+				fixed.push(
+					...[...assignment.frozen, ...assignment.counted.flat()].map(items => settledJob(family, items).seconds),
+				);
 				open.push(family);
 			}
 		}

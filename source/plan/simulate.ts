@@ -1,14 +1,12 @@
-import {cached, descending, largest, minBy, sum, unique} from '../support/collections.ts';
-import {loadOf, shardJob, sparesPerPool} from './jobs.ts';
+import {descending, largest, minBy, sum, unique} from '../support/collections.ts';
+import {loadOf, settledJob, shardJob, sparesPerPool} from './jobs.ts';
 import {Slots} from './slots.ts';
-import type {Bound, Family, Forecast, Item, Job, Layout, Limits, Target, Workload} from './types.ts';
+import type {Bound, Family, Forecast, Job, Layout, Limits, Target, Workload} from './types.ts';
 
 /** Predictions err, and the machine runs other things too. */
 const usableMemoryShare = 0.85;
 
 export const usableMemory = ({memory}: Limits): number => memory * usableMemoryShare;
-
-const shardJobs = new WeakMap<Item[], Job>();
 
 /** What a target compiles after its shards: the spares, its own files in their order, then the stand-ins. */
 export function trailingJobs(workload: Workload, target: Target, isSwapped: (family: Family) => boolean): Job[] {
@@ -26,7 +24,7 @@ export function trailingJobs(workload: Workload, target: Target, isSwapped: (fam
 export function forecast(workload: Workload, layout: Layout, limits: Limits): Forecast {
 	const jobs = workload.targets.flatMap(target => {
 		const shards = target.families.flatMap(family =>
-			(layout.get(family) ?? []).map(items => cached(shardJobs, items, () => shardJob(family, items))),
+			(layout.get(family) ?? []).map(items => settledJob(family, items)),
 		);
 		return [...descending(shards, job => job.seconds), ...trailingJobs(workload, target, family => layout.has(family))];
 	});

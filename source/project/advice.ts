@@ -26,7 +26,7 @@ export function currentForecast(planning: Planning): Forecast {
 }
 
 export const configuredArchitectures = ({project}: Planning): string[] =>
-	unique(project.originalCommands.flatMap(({flags}) => flags.architectures));
+	unique(unique(project.originalCommands.map(({flags}) => flags)).flatMap(flags => flags.architectures));
 
 export function advise(planning: Planning): Advice {
 	const {project, overrides, limits, workload} = planning;

@@ -38,7 +38,7 @@ export function readCompileCommands(build: BuildDirectory): CompileCommand[] {
 		const flags = cached(flagsByText, text + extension, () =>
 			parseFlags(text, directory, extension, compilersOf(build)),
 		);
-		const absolute = path.resolve(directory, file);
+		const absolute = path.isAbsolute(file) ? file : path.resolve(directory, file);
 		const parent = cached(directories, path.dirname(absolute), () => realPath(path.dirname(absolute)));
 		const relative = path.isAbsolute(object) ? path.relative(directory, object) : object;
 		return [{file: `${parent}/${path.basename(absolute)}`, output: relative.replaceAll('/./', '/'), target, flags}];

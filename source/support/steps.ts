@@ -10,7 +10,7 @@ export function finish<Result>(steps: Steps<Result>): Result {
 	}
 }
 
-const sliceMilliseconds = 5;
+const sliceMilliseconds = 2;
 
 /** Undefined once the signal has fired. */
 export async function finishInSlices<Result>(steps: Steps<Result>, signal: AbortSignal): Promise<Result | undefined> {

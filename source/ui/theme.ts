@@ -21,7 +21,7 @@ export const good = color(32);
 export const warning = color(33);
 export const bad = color(31);
 
-const isNarrow = (text: string): boolean => !/[^ -~·…‹›←-↓─-▟]/.test(text);
+const isNarrow = (text: string): boolean => !/[^ -~·×……‹›←-↓─-▟]/.test(text);
 
 export function widthOf(styled: string): number {
 	const text = stripVTControlCharacters(styled);
@@ -31,7 +31,11 @@ export function widthOf(styled: string): number {
 /** Any text, made safe and exactly `width` cells wide. Names in these projects differ most at their end. */
 export function fit(raw: string, width: number, cut: 'start' | 'middle' | 'end' = 'end'): string {
 	const text = printable(raw).replaceAll('\n', ' ');
-	return pad(widthOf(text) > width ? cliTruncate(text, Math.max(0, width), {position: cut}) : text, width);
+	if (widthOf(text) <= width) return pad(text, width);
+	if (!isNarrow(text) || width < 2) return pad(cliTruncate(text, Math.max(0, width), {position: cut}), width);
+	// Measuring by grapheme is most of the cost of a frame, and plain text does not need it.
+	const head = {start: 0, middle: width >> 1, end: width - 1}[cut];
+	return `${text.slice(0, head)}…${text.slice(text.length - (width - 1 - head))}`;
 }
 
 export const pad = (styled: string, width: number): string => styled + ' '.repeat(Math.max(0, width - widthOf(styled)));

@@ -9,24 +9,36 @@ export type Bracketed = {items: Span[]; close: number};
 export function splitBracketed(bare: string, open: number): Bracketed | undefined {
 	const isAngle = bare[open] === '<';
 	const items: Span[] = [];
-	const marks = /<<|<=|->|[<>()[\]{},;]/g;
-	marks.lastIndex = open + 1;
 	let [angles, others, start] = [0, 0, open + 1];
-	for (let match = marks.exec(bare); match; match = marks.exec(bare)) {
-		const mark = match[0];
-		const isOutermost = angles === 0 && others === 0;
-		if (mark === ',') {
-			if (!isOutermost) continue;
-			items.push({start, end: match.index});
-			start = match.index + 1;
-		} else if (isOutermost && mark === (isAngle ? '>' : ')')) {
-			items.push({start, end: match.index});
-			return {items, close: match.index};
-		} else if (mark === '<' || mark === '>') {
-			if (others === 0) angles += mark === '<' ? 1 : -1;
-		} else if ('([{'.includes(mark)) others++;
-		else if (')]}'.includes(mark)) others--;
-		if (others < 0 || angles < 0 || (mark === ';' && others === 0)) return undefined;
+	for (let index = start; index < bare.length; index++) {
+		const mark = bare[index];
+		switch (mark) {
+			case ',':
+				if (angles > 0 || others > 0) break;
+				items.push({start, end: index});
+				start = index + 1;
+				break;
+			case '<':
+				if (bare[index + 1] === '<' || bare[index + 1] === '=') index++;
+				else if (others === 0) angles++;
+				break;
+			case '(':
+			case '[':
+			case '{':
+				others++;
+				break;
+			case '>':
+			case ')':
+			case ']':
+			case '}':
+				if (mark === '>' && (others > 0 || bare[index - 1] === '-')) break;
+				if (angles === 0 && others === 0 && mark === (isAngle ? '>' : ')'))
+					return {items: [...items, {start, end: index}], close: index};
+				if ((mark === '>' ? --angles : --others) < 0) return undefined;
+				break;
+			case ';':
+				if (others === 0) return undefined;
+		}
 	}
 	return undefined;
 }
