@@ -78,23 +78,22 @@ function draw(screen: string): string {
 				}
 				return [];
 			}
-			const [x, y, length] = [
-				(margin + column * cellWidth).toFixed(1),
-				margin + row * cellHeight,
-				(piece.length * cellWidth).toFixed(1),
-			];
+			const [left, y] = [margin + column * cellWidth, margin + row * cellHeight];
+			const span = (offset: number, cells: number, name: string): string =>
+				`x="${(left + offset * cellWidth).toFixed(1)}" ${name}="${(cells * cellWidth).toFixed(1)}"`;
 			column += piece.length;
 			const fill = style.isInverse ? background : style.color;
 			const attributes = `${style.isBold ? ' font-weight="bold"' : ''}${style.isDim ? ' opacity=".55"' : ''}`;
 			return [
 				...(style.isInverse && piece
-					? [`<rect x="${x}" y="${y}" width="${length}" height="${cellHeight}" fill="${style.color}"/>`]
+					? [`<rect ${span(0, piece.length, 'width')} y="${y}" height="${cellHeight}" fill="${style.color}"/>`]
 					: []),
-				...(piece.trim()
-					? [
-							`<text x="${x}" y="${y + 14}" textLength="${length}" fill="${fill}"${attributes}>${piece.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll(' ', '\u00A0')}</text>`,
-						]
-					: []),
+				// Viewers differ in how they treat runs of spaces, so each run of words is placed by itself.
+				...Array.from(
+					piece.matchAll(/\S+(?: \S+)*/g),
+					({0: words, index: offset}) =>
+						`<text ${span(offset, words.length, 'textLength')} y="${y + 14}" fill="${fill}"${attributes}>${words.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</text>`,
+				),
 			];
 		});
 	});

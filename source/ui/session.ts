@@ -170,7 +170,8 @@ export class Session {
 
 function* wallByCount(planning: Planning, plan: Plan, list: List | undefined): Steps<NonNullable<State['curve']>> {
 	const size = list?.items.length ?? sum(planning.workload.families, family => family.items.length);
-	const most = Math.min(size, Math.max(curvePoints, list ? planning.limits.jobs : 2 * plan.shards.length));
+	const reach = planning.choices.strategy === 'modulo' ? 0 : list ? planning.limits.jobs : 2 * plan.shards.length;
+	const most = Math.min(size, Math.max(curvePoints, reach));
 	const counts = unique(range(curvePoints).map(index => Math.ceil(((index + 1) * most) / curvePoints))).filter(Boolean);
 	const seconds: number[] = [];
 	for (const count of counts) {

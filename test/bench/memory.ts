@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import {execa} from 'execa';
+import {until} from '../helpers/wait.ts';
 import {cli, openScreens, seconds} from './tool.ts';
 
 const directory = fs.mkdtempSync(path.join(os.tmpdir(), 'shard-tui-bench-'));
@@ -45,11 +46,22 @@ async function editForAnHour(demo) {
 	const {child, next, type} = openScreens(['watch', '-C', demo]);
 	await next(/Nothing to recompile/);
 	const pid = fs.readFileSync(`/proc/${child.pid}/task/${child.pid}/children`, 'utf8').trim();
+	const state = path.join(demo, 'build/shard-tui');
+	const filesIn = name => fs.readdirSync(path.join(state, name)).filter(file => !file.endsWith('.shard-tui'));
 	const samples = [];
 	for (let edit = 1; edit <= 720; edit++) {
 		const row = `8, 4 + 0 * ${edit}>`;
-		await next(new RegExp(`${edit}>`), () => fs.writeFileSync(list, original.replace(/8, +4>/, row)));
-		if (edit % 24 === 0) await next(/Watching/, type('b'));
+		fs.writeFileSync(list, original.replace(/8, +4>/, row));
+		await until(() =>
+			filesIn('sources').some(
+				name => name.includes('spare') && fs.readFileSync(path.join(state, 'sources', name), 'utf8').includes(row),
+			),
+		);
+		if (edit % 24 === 0) {
+			const builds = filesIn('history').length;
+			type('b')();
+			await until(() => filesIn('history').length > builds);
+		}
 		if (edit % 120 === 0)
 			samples.push((/VmRSS:\s*(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`, 'utf8'))[1] / 1024).toFixed(0));
 	}

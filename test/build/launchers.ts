@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import net from 'node:net';
 import {makeProject, sample, sampleOutput, scratch, slowKernel} from '../helpers/project.ts';
-import {newer, testWith, until, which} from '../helpers/tools.ts';
+import {newer, testWith, which} from '../helpers/tools.ts';
+import {until} from '../helpers/wait.ts';
 
 const files = {...sample, 'include/kernel.hpp': slowKernel};
 const learned = async project => JSON.stringify(await project.json('costs'));

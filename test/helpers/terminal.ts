@@ -1,6 +1,7 @@
 import {execa} from 'execa';
 import {join} from 'shlex';
-import {cli, until} from './tools.ts';
+import {cli} from './tools.ts';
+import {until} from './wait.ts';
 
 let count = 0;
 

@@ -23,18 +23,6 @@ export function testWith(...tools) {
 			: test.skip(`${title} (needs ${missing.join(', ')})`, body);
 }
 
-export async function until(check, describe = () => String(check)) {
-	for (
-		const deadline = Date.now() + Number(process.env.WAIT_SECONDS ?? 120) * 1000;
-		Date.now() < deadline;
-		await new Promise(resolve => setTimeout(resolve, 25))
-	) {
-		const result = await check();
-		if (result) return result;
-	}
-	throw new Error(`Gave up waiting: ${await Promise.resolve(describe())}`);
-}
-
 /** The processes whose command line holds this text. */
 export const processesWith = text =>
 	fs.readdirSync('/proc').filter(pid => {

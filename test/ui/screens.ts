@@ -12,7 +12,8 @@ import {
 	sampleOutput,
 } from '../helpers/project.ts';
 import {openTerminal} from '../helpers/terminal.ts';
-import {newer, processesWith, repository, testWith, until} from '../helpers/tools.ts';
+import {newer, processesWith, repository, testWith} from '../helpers/tools.ts';
+import {until} from '../helpers/wait.ts';
 
 const screenTest = testWith('tmux', 'cmake', 'ninja', 'c++');
 

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import {buildTest, built, holdCompiles, makeProject, outputFor} from '../helpers/project.ts';
-import {until} from '../helpers/tools.ts';
+import {until} from '../helpers/wait.ts';
 
 /** `after` makes an edit, and gives what the loop prints until it is idle again. */
 async function watching(t, project, ...options) {

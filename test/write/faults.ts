@@ -11,7 +11,8 @@ import {
 	sample,
 	sampleOutput,
 } from '../helpers/project.ts';
-import {cli, processesWith, repository, until} from '../helpers/tools.ts';
+import {cli, processesWith, repository} from '../helpers/tools.ts';
+import {until} from '../helpers/wait.ts';
 
 const withFault = (project, fault, step, arguments_) =>
 	project.exec(process.execPath, ['--import', path.join(repository, 'test/helpers/fault.mjs'), cli, ...arguments_], {
