@@ -3,7 +3,7 @@ import path from 'node:path';
 import test from 'ava';
 import {readableName, readTrace} from '../../source/profile/trace.ts';
 import {startTracing} from '../../source/build/tracing.ts';
-import {buildTest, built, makeProject, scratch} from '../helpers/project.ts';
+import {buildTest, built, makeProject, scratch, slowKernel} from '../helpers/project.ts';
 
 const name = 'a<b>|`c`*_.o';
 
@@ -59,7 +59,7 @@ test('a time budget fails the report and names the file', async t => {
 });
 
 buildTest('a build is compared with an earlier one, and held to a memory budget', async t => {
-	const project = await built(t);
+	const project = await built(t, {'include/kernel.hpp': slowKernel});
 	await project.run('build', '--shards', '3');
 	t.regex((await project.run('report', '--compare', '1')).stdout, /^Build 2: [^]*Against build 1\n.*\n.*wall time/);
 	t.is((await project.attempt('report', '--max-memory', '1K')).exitCode, 1);

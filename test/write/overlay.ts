@@ -125,7 +125,7 @@ buildTest('--only builds just the selection', async t => {
 
 buildTest('a saved plan gives the same shards on another machine, and --check sees an edit', async t => {
 	const [first, second] = [await built(t), await configured(t)];
-	await first.run('plan', '--jobs', '8', '--shards', 'auto', '--save', 'plan.json');
+	await first.run('plan', '--jobs', '8', '--shards', '3', '--save', 'plan.json');
 	second.write('plan.json', first.read('plan.json'));
 	await first.run('write', '--plan', 'plan.json');
 	await second.run('write', '--plan', 'plan.json', '--jobs', '1');
