@@ -117,10 +117,16 @@ async function verifyTarget(input: VerifyInput, pools: Pool[], probes: boolean):
 		if (!needed.has(mangled)) problems.push({kind: 'unlisted', name: typeIn(symbol!.name)});
 
 	// A macro statement may define any number of symbols, so statements are counted in the files that were compiled.
-	const compiled = shards.map(({file}) => compact(readText(file).split(endOfPrologue)[1] ?? '')).join(' ');
+	const bodies = shards.map(({file}) => readText(file).split(endOfPrologue)[1] ?? '');
+	const lines = groupBy(
+		bodies.flatMap(body => body.split('\n')),
+		compact,
+	);
+	const unbroken = ` ${bodies.map(compact).join(' ')}`;
 	const statements = swapped.filter(({source}) => !source.format.dispatches).flatMap(({source}) => source.instances);
 	for (const [text, instances] of groupBy(statements, statement => statement.text)) {
-		const copies = ` ${compiled}`.split(` ${text}`).length - 1;
+		// Only a declared statement can span lines, and only then is the whole text searched.
+		const copies = lines.get(text)?.length ?? unbroken.split(` ${text}`).length - 1;
 		if (copies !== instances.length)
 			problems.push(problem(copies < instances.length ? 'missing' : 'doubled', instances[0]!));
 	}

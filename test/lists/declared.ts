@@ -66,6 +66,22 @@ buildTest('generating is a build step, which stops with the fix where it cannot 
 	t.notRegex(await project.output(), / 64\/f32/);
 });
 
+buildTest('a statement that spans lines, or that another one repeats after extern, is verified once', async t => {
+	const statements = [
+		'template int fft<float, 1, 1>();',
+		'extern template int fft<float, 1, 1>(); template int fft<float, 2, 1>();',
+		'template int\n  fft<float, 3, 1>();',
+	];
+	const rows = statements.map((statement, part) => ({statement, part}));
+	const lists = {ffts: {target: 'app', prologue: '#include "fft.hpp"', rows}};
+	const project = await makeProject(t, {
+		...files,
+		'main.cpp': 'int main() {}\n',
+		'shard-tui.config.yaml': JSON.stringify({lists}),
+	}).configure();
+	t.regex((await project.run('build', '--shards', '3')).stdout, /Verified 3 instances/);
+});
+
 const mistakes = {
 	'two rules for one key': [
 		'      - {key: 8, set: {threads: 1}}\n',
