@@ -41,6 +41,7 @@ export function discardOvertaken(
 	project: Project,
 	finished: Array<{command: CompileCommand; startedAt: number}>,
 ): void {
+	if (finished.length === 0) return;
 	const newest = newestInputs(project, file => !isInside(project.buildPath, file));
 	for (const {command, startedAt} of finished) {
 		const object = path.join(project.buildPath, command.output);

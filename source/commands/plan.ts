@@ -1,4 +1,5 @@
 import {describeBasis, describeBound} from '../plan/explain.ts';
+import {instanceJobs} from '../plan/jobs.ts';
 import type {Plan} from '../plan/planner.ts';
 import {forecast} from '../plan/simulate.ts';
 import type {Job} from '../plan/types.ts';
@@ -22,9 +23,6 @@ export const plan: Handler<{save?: string}> = options => {
 	if (options.json) printJson(planJson(planning, planned));
 	else print(...planLines(planning, planned));
 };
-
-/** Every compile that holds instances, whether it is one of our shards or a file of the project's. */
-const instanceJobs = ({jobs}: Plan): Job[] => jobs.filter(({kind}) => kind === 'shard' || kind === 'whole');
 
 export function planJson(planning: Planning, planned: Plan): object {
 	const {limits, costs, workload} = planning;

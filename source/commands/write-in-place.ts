@@ -5,7 +5,6 @@ import {exitCodes, UserError} from '../support/errors.ts';
 import {displayPath} from '../support/files.ts';
 import {interrupted} from '../support/run.ts';
 import {plural} from '../support/text.ts';
-import {exclusively} from '../write/lock.ts';
 import {loadPlanning} from './common.ts';
 import type {Handler} from './options.ts';
 import {hasTerminal, note, print, printJson} from './output.ts';
@@ -23,7 +22,7 @@ export const writeInPlace: Handler<{dryRun?: boolean; check?: boolean; yes?: boo
 
 	const applies = edits.length > 0 && !options.dryRun && !options.check;
 	if (applies && changesOrder && !options.yes) await confirm(signal);
-	if (applies) await exclusively(project.build ?? project.root, async () => applyInPlace(project, edits));
+	if (applies) await applyInPlace(project, edits);
 	if (options.json)
 		printJson({
 			applied: applies,

@@ -11,8 +11,8 @@ import type {BuiltSource} from '../project/sources.ts';
 import {unique} from '../support/collections.ts';
 import {UserError} from '../support/errors.ts';
 import {displayPath, isFile, isInside} from '../support/files.ts';
-import {escapeRegExp} from '../support/text.ts';
-import {type Draft, lineEndOf} from './edits.ts';
+import {escapeRegExp, lineEndOf} from '../support/text.ts';
+import type {Draft} from './edits.ts';
 
 /** The project's CMake function, with the text of the files that it generates from, and its C++ filter. */
 export type Helper = {module: string; templates: string; header: string; filterNamespace: string[]};

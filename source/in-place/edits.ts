@@ -5,6 +5,7 @@ import type {Location} from '../project/locate.ts';
 import {UserError} from '../support/errors.ts';
 import {digest, displayPath, isFile, isInside, realPath, removeTemporaries, writeIfChanged} from '../support/files.ts';
 import {readStored, writeStored} from '../support/stored.ts';
+import {exclusively} from '../write/lock.ts';
 import {statePaths} from '../write/stored-plan.ts';
 
 /** One character a byte, so that whatever is not edited keeps its encoding and line ends. Null where there is no file. */
@@ -13,8 +14,6 @@ export type Bytes = string | null;
 export type FileEdit = {file: string; before: Bytes; after: Bytes};
 
 export const readBytes = (file: string): Bytes => (isFile(file) ? fs.readFileSync(file, 'latin1') : null);
-
-export const lineEndOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
 
 function writeBytes(file: string, bytes: Bytes): void {
 	if (bytes === null) fs.rmSync(file, {force: true});
@@ -83,7 +82,10 @@ function assertInside(root: string, file: string): void {
 	if (!isInside(root, real)) throw new UserError(`${file} lies outside ${root}.`, 'Edit that file by hand.');
 }
 
-export function applyInPlace(location: Location, edits: FileEdit[]): void {
+export const applyInPlace = (location: Location, edits: FileEdit[]): Promise<void> =>
+	exclusively(location.build ?? location.root, async () => journalAndWrite(location, edits));
+
+function journalAndWrite(location: Location, edits: FileEdit[]): void {
 	const {root, build} = location;
 	const journal = journalFiles(location)[build ? 0 : 1]!;
 	const entries = new Map(readJournal(journal).map(entry => [entry.path, entry]));

@@ -4,8 +4,8 @@ import type {Instance} from '../lists/types.ts';
 import type {Planning} from '../project/planning.ts';
 import type {BuiltSource} from '../project/sources.ts';
 import {groupBy, largest, range, sum} from '../support/collections.ts';
+import {lineEndOf} from '../support/text.ts';
 import {pricer, type Split} from './choose.ts';
-import {lineEndOf} from './edits.ts';
 
 const mostPieces = 64;
 

@@ -1,6 +1,6 @@
 import type {Basis} from '../cost/types.ts';
 import {cached} from '../support/collections.ts';
-import type {Family, Group, Item, Job, Load} from './types.ts';
+import type {Family, Forecast, Group, Item, Job, Load} from './types.ts';
 
 /** Each is an empty file until an edit needs it. */
 export const sparesPerPool = 3;
@@ -19,6 +19,9 @@ export function loadOf(family: Family, items: Item[]): Load {
 	}
 	return {seconds, bytes};
 }
+
+/** Every compile that holds instances, whether it is one of our shards or a file of the project's. */
+export const instanceJobs = ({jobs}: Forecast): Job[] => jobs.filter(({kind}) => kind === 'shard' || kind === 'whole');
 
 const jobsByItems = new WeakMap<Item[], Job>();
 

@@ -24,6 +24,10 @@ export type Declared = {
 	files: Map<string, string>;
 };
 
+/** A unit has no object until the hook has added it to its target. */
+export const hasUnhookedUnits = (sources: BuiltSource[]): boolean =>
+	sources.some(source => source.commands[0]?.output === '');
+
 export type DeclaredInput = {root: string; buildPath: string; choices: Choices; commands: CompileCommand[] | undefined};
 
 export function generateDeclared(lists: DeclaredList[], {root, buildPath, choices, commands}: DeclaredInput): Declared {

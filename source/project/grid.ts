@@ -43,10 +43,8 @@ function countsByPrecision(project: Project): Map<string, number> {
 function knownArchitectures(planning: Planning): string[] {
 	const {project, choices} = planning;
 	const variable = project.build && architectureVariable(project, project.build);
-	const original =
-		variable && originalValue(project.build!, variable) !== project.build!.cache.get(variable)
-			? originalValue(project.build!, variable)?.split(';')
-			: [];
+	const before = variable ? originalValue(project.build!, variable) : undefined;
+	const original = variable && before !== project.build!.cache.get(variable) ? before?.split(';') : [];
 	return unique([...(original ?? []), ...configuredArchitectures(planning), ...(choices.arch ?? [])]).filter(Boolean);
 }
 

@@ -2,17 +2,10 @@ import {placeOf} from '../lists/describe.ts';
 import {tableFormats} from '../lists/formats.ts';
 import type {Plan} from '../plan/planner.ts';
 import {largest, sum, unique} from '../support/collections.ts';
-import {formatBytes, plural} from '../support/text.ts';
+import {firstFew, formatBytes, plural} from '../support/text.ts';
 import type {Planning} from './planning.ts';
 
 const shownOfEach = 5;
-
-function firstFew(lines: string[], noun: string): string[] {
-	return [
-		...lines.slice(0, shownOfEach),
-		...(lines.length > shownOfEach ? [`…and ${plural(lines.length - shownOfEach, noun)}`] : []),
-	];
-}
 
 export const turnedOff = ({dropped, project}: Planning): number =>
 	dropped.ids.size +
@@ -39,7 +32,7 @@ export function planNotices(planning: Planning, plan: Plan): string[] {
 	return [
 		...(turnedOff(planning) > 0 ? [`${plural(turnedOff(planning), 'instance')} turned off by your choices`] : []),
 		...tableNotices(planning),
-		...firstFew(unique(withoutGeneric), 'more such list'),
+		...firstFew(unique(withoutGeneric), shownOfEach, 'more such list'),
 		...(plan.safeJobs < limits.jobs
 			? [`Only ${plural(plan.safeJobs, 'job')} at a time fit in ${formatBytes(limits.memory)}`]
 			: []),
@@ -48,6 +41,7 @@ export function planNotices(planning: Planning, plan: Plan): string[] {
 			: []),
 		...firstFew(
 			skipped.map(entry => `Left whole: ${placeOf(root, entry)}: ${entry.reason}`),
+			shownOfEach,
 			'more file',
 		),
 	];

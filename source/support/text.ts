@@ -20,6 +20,12 @@ export const formatPercent = (share: number): string => `${Math.round(share * 10
 export const plural = (count: number, noun: string): string =>
 	`${String(count).replaceAll(/\B(?=(?:\d{3})+$)/g, ',')} ${noun}${count === 1 ? '' : 's'}`;
 
+/** The first lines, and then how many `noun`s are left out. */
+export const firstFew = (lines: string[], count: number, noun: string): string[] =>
+	lines.length > count ? [...lines.slice(0, count), `…and ${plural(lines.length - count, noun)}`] : lines;
+
+export const lineEndOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
+
 /** Text from files and compilers must never drive the terminal. */
 export const printable = (text: string): string =>
 	stripVTControlCharacters(text)

@@ -156,12 +156,10 @@ export const choosing = {
 	inspect,
 	narrow(session: Session) {
 		const row = selectedRow(session.state);
-		const {root, buildPath} = session.planning.project;
+		const {root, declared} = session.planning.project;
 		const files =
 			row?.kind === 'list'
-				? row.list.sources.map(source =>
-						source.path.startsWith(buildPath + '/shard-tui/') ? row.list.file : source.path,
-					)
+				? row.list.sources.map(source => (declared.sources.includes(source) ? row.list.file : source.path))
 				: [];
 		const only =
 			isNarrowed(session.planning.choices) || files.length === 0

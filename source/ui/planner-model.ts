@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type {Table} from '../lists/tables.ts';
 import type {Skipped} from '../lists/types.ts';
+import {instanceJobs} from '../plan/jobs.ts';
 import type {Plan} from '../plan/planner.ts';
 import type {Item, Job, List} from '../plan/types.ts';
 import type {Planning} from '../project/planning.ts';
@@ -44,10 +45,11 @@ export function plannerRows({planning, sort, views}: State): Row[] {
 			];
 		},
 	);
-	const words = views[0]!.filter.toLowerCase().split(' ');
-	const all: Row = {kind: 'all', label: 'all lists', size: sum(workload.families, family => family.items.length)};
-	const matching = sorted.filter(({label}) => words.every(word => label.toLowerCase().includes(word)));
-	return views[0]!.filter === '' ? [all, ...sorted] : matching;
+	const {filter} = views[0]!;
+	if (filter === '')
+		return [{kind: 'all', label: 'all lists', size: sum(workload.families, family => family.items.length)}, ...sorted];
+	const words = filter.toLowerCase().split(' ');
+	return sorted.filter(({label}) => words.every(word => label.toLowerCase().includes(word)));
 }
 
 export const selectedRow = (state: State): Row | undefined => {
@@ -63,7 +65,7 @@ export function jobsOf(plan: Plan, list: List | undefined): Job[] {
 		cached(jobsByPlan, plan, () => new Map()),
 		list,
 		() => {
-			const holders = plan.jobs.filter(({kind}) => kind === 'shard' || kind === 'whole');
+			const holders = instanceJobs(plan);
 			if (!list) return descending(holders, job => job.seconds);
 			const holds = (job: Job): boolean =>
 				job.items.length === 0 ? list.sources.includes(job.source!) : job.items.some(item => item.list === list.name);

@@ -196,7 +196,7 @@ export const tasks = {
 			diffPage(notes, diffLines(project.root, edits)),
 			'Editing',
 			async () => {
-				await exclusively(project.build ?? project.root, async () => applyInPlace(project, edits));
+				await applyInPlace(project, edits);
 				const set = overrides.set?.filter(
 					change => findTable(project, parseCellChange(change).list)?.format !== 'rocfft',
 				);

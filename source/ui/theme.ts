@@ -21,7 +21,7 @@ export const good = color(32);
 export const warning = color(33);
 export const bad = color(31);
 
-const isNarrow = (text: string): boolean => !/[^ -~·×……‹›←-↓─-▟]/.test(text);
+const isNarrow = (text: string): boolean => !/[^ -~·×…‹›←-↓─-▟]/.test(text);
 
 export function widthOf(styled: string): number {
 	const text = stripVTControlCharacters(styled);

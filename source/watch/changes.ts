@@ -3,7 +3,7 @@ import type {Instance} from '../lists/types.ts';
 import type {Project} from '../project/load.ts';
 import {groupBy, unique} from '../support/collections.ts';
 import {displayPath} from '../support/files.ts';
-import {plural} from '../support/text.ts';
+import {firstFew} from '../support/text.ts';
 
 const linesShown = 8;
 
@@ -21,15 +21,14 @@ export function describeChanges(before: Project, after: Project, files: string[]
 	const [was, now] = [rowsOf(before), rowsOf(after)];
 	const only = (rows: typeof was, other: typeof was): Instance[] =>
 		[...rows].filter(([key]) => !other.has(key)).map(([, row]) => row);
-	const removed = groupBy(only(was, now), ({file, list}) => `${file} ${list}`);
+	const [gone, come] = [only(was, now), only(now, was)];
+	const removed = groupBy(gone, ({file, list}) => `${file} ${list}`);
 	const line = (verb: string, row: Instance): string => `${verb} ${placeOf(after.root, row)}: ${row.text}`;
 	// A row that goes as another comes to the same list has been changed.
-	const added = only(now, was).map(row =>
-		line(removed.get(`${row.file} ${row.list}`)?.shift() ? 'changed' : 'added  ', row),
-	);
+	const added = come.map(row => line(removed.get(`${row.file} ${row.list}`)?.shift() ? 'changed' : 'added  ', row));
 	const rows = [...added, ...[...removed.values()].flat().map(row => line('removed', row))];
 
-	const withRows = new Set([...only(was, now), ...only(now, was)].map(({file}) => file));
+	const withRows = new Set([...gone, ...come].map(({file}) => file));
 	const listFiles = new Set([...now.values()].map(({file}) => file));
 	const others = unique(files)
 		.filter(file => !withRows.has(file))
@@ -41,8 +40,5 @@ export function describeChanges(before: Project, after: Project, files: string[]
 					: '';
 			return `edited  ${displayPath(after.root, file)}${kind}`;
 		});
-	const all = [...rows, ...others];
-	return all.length > linesShown
-		? [...all.slice(0, linesShown), `…and ${plural(all.length - linesShown, 'more change')}`]
-		: all;
+	return firstFew([...rows, ...others], linesShown, 'more change');
 }

@@ -3,6 +3,7 @@ import path from 'node:path';
 import type {Plan} from '../plan/planner.ts';
 import {type CompileCommand, readCompileCommands} from '../project/compile-commands.ts';
 import type {CacheChanges} from '../project/configure.ts';
+import {hasUnhookedUnits} from '../project/declared.ts';
 import {type BuildDirectory, openBuild, requireBuild} from '../project/locate.ts';
 import {type Planning, planFor, reloadPlanning} from '../project/planning.ts';
 import {exitCodes, UserError} from '../support/errors.ts';
@@ -90,7 +91,7 @@ export function reviewWrite(
 		changed.some(name => name === 'swaps.cmake' || name === 'hook.cmake') ||
 		Object.keys(hookSettings(build)).length > 0 ||
 		!statOf(paths.entry) ||
-		project.sources.some(source => source.commands[0]?.output === '') ||
+		hasUnhookedUnits(project.sources) ||
 		(statOf(paths.swaps)?.mtimeMs ?? 0) > statOf(path.join(build.path, 'build.ninja'))!.mtimeMs ||
 		[...rendered.files.keys()].some(name => !compiled.has(path.join(paths.sources, name)));
 	return {
@@ -134,7 +135,7 @@ export async function writeOverlay(planning: Planning, options: WriteOptions): P
 	}
 
 	// Declared lists are hooked in whole first, to learn the flags that they are really compiled with.
-	const isUnhooked = project.sources.some(source => source.commands[0]?.output === '');
+	const isUnhooked = hasUnhookedUnits(project.sources);
 	const plan = isUnhooked ? planFor(planning, {leavesRestWhole: true}) : options.makePlan(planning);
 	const review = reviewWrite(planning, plan, options);
 	if (isUnhooked) review.stored.requests = project.stored?.requests ?? {};
@@ -150,7 +151,7 @@ export async function writeOverlay(planning: Planning, options: WriteOptions): P
 
 	if (isUnhooked) {
 		const hooked = reloadPlanning(planning);
-		if (hooked.project.sources.some(source => source.commands[0]?.output === '')) throw ignoredHook();
+		if (hasUnhookedUnits(hooked.project.sources)) throw ignoredHook();
 		const written = await writeOverlay(hooked, options);
 		return {...written, review: {...written.review, reconfigures: true}};
 	}

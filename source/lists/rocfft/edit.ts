@@ -1,5 +1,6 @@
 import type {CellChange} from '../../project/cell-changes.ts';
 import {UserError} from '../../support/errors.ts';
+import {lineEndOf} from '../../support/text.ts';
 import {applyEdits, type Edit, NotUnderstood} from '../scanner/code.ts';
 import {generic} from '../tables.ts';
 import {settableFields} from './format.ts';
@@ -104,7 +105,7 @@ function rewriteRow(text: string, row: Row, chosen: string[], change: CellChange
 	const [first, ...added] = versions.map(fields => withFields(text, row, fields));
 	if (added.length === 0) return {start: row.start, end: row.end, text: first!};
 	// The comment after the row stays with it.
-	const newline = text.includes('\r\n') ? '\r\n' : '\n';
+	const newline = lineEndOf(text);
 	const rest = added.map(version => `${newline}${indent}${version}`).join(',');
 	return {
 		start: row.start,
