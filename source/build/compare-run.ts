@@ -17,7 +17,7 @@ type Recording = {key: string; output: string};
 
 export type Comparison = {isRecordingOnly: boolean; difference: string | undefined; failed: boolean};
 
-/** Runs a command on the unsharded build and on the sharded one. The first output is kept until a source changes. */
+/** Runs a command on the unsharded build and on the sharded one. The first output is kept while the two agree. */
 export async function compareRun(
 	planning: Planning,
 	command: string,
@@ -73,23 +73,33 @@ export async function compareRun(
 		writeStored(file, recording);
 		return {isRecordingOnly: true, difference: undefined, failed: hasFailed(recording.output)};
 	}
-	if (recording?.key !== key) {
+	const record = async (): Promise<Recording> => {
 		onStep('Building without shards, to record the output');
+		let fresh: Recording;
 		try {
 			writeStoredPlan(build.path, {...stored, pools: []});
 			writeIfChanged(paths.swaps, renderSwaps({...stored, pools: []}));
 			await reconfigure(build, {}, signal);
-			recording = {key, output: await buildAndRun(originals)};
-			writeStored(file, recording);
+			fresh = {key, output: await buildAndRun(originals)};
+			writeStored(file, fresh);
 		} finally {
 			writeStoredPlan(build.path, stored);
 			writeIfChanged(paths.swaps, renderSwaps(stored));
 			fs.rmSync(paths.stamp, {force: true});
 		}
 		await reconfigure(build, {}, signal);
+		return fresh;
+	};
+	const runSharded = (): Promise<string> => {
+		onStep('Building with shards');
+		return buildAndRun(selectedOutputs(project));
+	};
+	// The key does not cover the program or the script that the command runs, so only a new recording can show a fault.
+	let output = recording?.key === key ? await runSharded() : undefined;
+	if (!recording || output !== recording.output) {
+		recording = await record();
+		output = await runSharded();
 	}
-	onStep('Building with shards');
-	const output = await buildAndRun(selectedOutputs(project));
 	const difference =
 		output === recording.output
 			? undefined
