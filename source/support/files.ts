@@ -19,6 +19,15 @@ export function statOf(file: string): fs.Stats | undefined {
 
 export const isFile = (file: string): boolean => statOf(file)?.isFile() ?? false;
 
+export function isReadable(file: string): boolean {
+	try {
+		fs.accessSync(file, fs.constants.R_OK);
+		return true;
+	} catch {
+		return false;
+	}
+}
+
 /** Changes with every save, also with one that renames another file over this one. */
 export const versionIn = (stats: fs.Stats | undefined): string =>
 	stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : '';

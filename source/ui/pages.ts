@@ -45,14 +45,14 @@ export const instancesPage = (root: string, items: Item[]): Lines =>
 		subdued("Each row's shared cost, then what each use of it adds"),
 		...items.slice(0, instancesShown).flatMap(({instance, group, seconds}, index) => {
 			const place = placeOf(root, instance).replace(/.*\//, '');
-			const row = [
+			const row = (): string[] => [
 				`${strong(formatSeconds(group.seconds).padStart(6))} ${accent(fit(place, Math.min(place.length, width - 18), 'start'))} ${subdued(group.basis)}`,
 				...wrapped([instance.text], width - 7).map(line => `       ${line}`),
 			];
 			const use = subdued(
 				`${`+${formatSeconds(seconds)}`.padStart(12)} ${fit(instance.context || instance.list, width - 13, 'middle')}`,
 			);
-			return [...(items[index - 1]?.group === group ? [] : row), use];
+			return [...(items[index - 1]?.group === group ? [] : row()), use];
 		}),
 		...(items.length > instancesShown ? [`…and ${items.length - instancesShown} more`] : []),
 	]);

@@ -84,7 +84,7 @@ buildTest('killed at every step of an in-place edit, the project builds and rest
 	);
 });
 
-buildTest('a read-only build directory gives one message', async t => {
+buildTest('a read-only build directory gives one message, and an unreadable file is passed over', async t => {
 	const project = await configured(t);
 	// Root may write anywhere, so the command runs as another user, from a copy that this user can read.
 	const home = path.dirname(project.root);
@@ -92,11 +92,14 @@ buildTest('a read-only build directory gives one message', async t => {
 		fs.cpSync(path.join(repository, name), path.join(home, 'tool', name), {recursive: true});
 	fs.chmodSync(home, 0o755);
 	fs.chmodSync(project.build, 0o555);
-	const {exitCode, stderr} = await project.exec(
-		process.execPath,
-		[path.join(home, 'tool/dist/cli.js'), 'write', '--shards', '2'],
-		{reject: false, uid: process.getuid() || 65_534},
-	);
+	fs.writeFileSync(project.at('private.yaml'), '', {mode: 0});
+	const asUser = (...arguments_) =>
+		project.exec(process.execPath, [path.join(home, 'tool/dist/cli.js'), ...arguments_], {
+			reject: false,
+			uid: process.getuid() || 65_534,
+		});
+	t.regex((await asUser('list')).stdout, /8 instances/);
+	const {exitCode, stderr} = await asUser('write', '--shards', '2');
 	fs.chmodSync(project.build, 0o755);
 	t.is(exitCode, 2);
 	t.regex(stderr, /^shard-tui: .*\n.*\.$/);

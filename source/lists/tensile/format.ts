@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {quote} from 'shlex';
 import {sum} from '../../support/collections.ts';
-import {displayPath, statOf} from '../../support/files.ts';
+import {displayPath, isReadable, statOf} from '../../support/files.ts';
 import {plural} from '../../support/text.ts';
 import {parsePrecision} from '../precision.ts';
 import {NotUnderstood} from '../scanner/code.ts';
@@ -63,7 +63,7 @@ export const tensileFormat: TableFormat = {
 	name: 'tensile',
 	mayHold: file => /\.ya?ml$/.test(file),
 	read(file, tree) {
-		if (!isLogicFile(file)) return [];
+		if (!isReadable(file) || !isLogicFile(file)) return [];
 		if (statOf(file)!.size > maximumLogicBytes)
 			throw new NotUnderstood(file, 1, 'the file is larger than the limit of 256 MB');
 		const {
