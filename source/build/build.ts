@@ -15,7 +15,8 @@ import type {Written} from '../write/write.ts';
 import {type Compile, compilesOf, ninjaTargets, secondsLeft, staleCompiles} from './compiles.ts';
 import {describeInstance, placeOf} from '../lists/describe.ts';
 import {type Diagnosis, diagnose, ranOutOfMemory} from './diagnose.ts';
-import {type NinjaProgress, type NinjaRun, runNinja} from './ninja.ts';
+import type {HeadStart} from './head-start.ts';
+import {type NinjaOptions, type NinjaProgress, type NinjaRun, runNinja} from './ninja.ts';
 import {discardOvertaken} from './staleness.ts';
 import {startTracing} from './tracing.ts';
 import {type Verdict, verifyPools} from './verify.ts';
@@ -28,6 +29,7 @@ export type BuildProgress = Pick<NinjaProgress, 'finished' | 'total' | 'elapsed'
 export type BuildOptions = {
 	targets: string[];
 	trace?: boolean;
+	headStart?: HeadStart;
 	env?: Record<string, string>;
 	signal?: AbortSignal;
 	onStep?: (step: string) => void;
@@ -45,7 +47,6 @@ const instancesKept = 20;
 /** A profiled ninja build of what was written. The caller holds the build directory's lock. */
 export async function runBuild(written: Written, options: BuildOptions): Promise<BuildResult> {
 	const {planning, plan, build} = written;
-	const startedAt = new Date().toISOString();
 	const compiles = compilesOf(written);
 	const byOutput = new Map(compiles.map(compile => [compile.command.output, compile]));
 	const pending = staleCompiles(written, compiles, options.targets);
@@ -53,8 +54,10 @@ export async function runBuild(written: Written, options: BuildOptions): Promise
 	const tracing = options.trace ? startTracing(build, compiles) : undefined;
 	const targets = ninjaTargets(written, compiles, options.targets);
 
+	const start = (ninjaOptions: NinjaOptions): Promise<NinjaRun> =>
+		options.headStart?.run(ninjaOptions) ?? runNinja(build, ninjaOptions);
 	const runWith = (jobs: number): Promise<NinjaRun> =>
-		runNinja(build, {
+		start({
 			...options,
 			targets,
 			jobs,
@@ -80,6 +83,7 @@ export async function runBuild(written: Written, options: BuildOptions): Promise
 	options.onStep?.('Building');
 	const {runs, split} = await runWithinMemory(written, byOutput, slots, runWith, options);
 	const last = runs.at(-1)!;
+	const {startedAt} = runs[0]!;
 
 	const finished = runs.flatMap(run =>
 		run.finished.flatMap(({output}) => {

@@ -27,6 +27,7 @@ export type NinjaOptions = {
 
 export type NinjaRun = {
 	status: 'done' | 'failed' | 'interrupted';
+	startedAt: string;
 	wallSeconds: number;
 	finished: LogEntry[];
 	failures: Failure[];
@@ -43,6 +44,7 @@ export async function runNinja(
 	{targets, jobs, env, signal, onProgress, onLine}: NinjaOptions,
 ): Promise<NinjaRun> {
 	const before = readNinjaLog(build.path)?.entries ?? [];
+	const startedAt = new Date().toISOString();
 	const ninja = execa(build.ninja, ['-j', String(jobs), '--', ...targets], {
 		cwd: build.path,
 		env: {...env, NINJA_STATUS: '[%f/%t] '},
@@ -124,5 +126,5 @@ export async function runNinja(
 	}));
 	if (status === 'failed' && messages.length === 0) messages.push({output: 'ninja', message: otherLines.join('\n')});
 	const finished = onePerCommand(entriesAdded(before, readNinjaLog(build.path)?.entries ?? []));
-	return {status, wallSeconds, finished, failures: status === 'failed' ? messages : [], sampler};
+	return {status, startedAt, wallSeconds, finished, failures: status === 'failed' ? messages : [], sampler};
 }

@@ -1,43 +1,16 @@
-import {type BuildResult, runBuild, succeeded} from '../build/build.ts';
-import {failureHeadings, resultLines} from '../build/describe.ts';
-import {asJson} from '../profile/exports.ts';
-
-import {type Advice, advise, describeAction} from '../project/advice.ts';
-import {reloadPlanning} from '../project/planning.ts';
-import {exitCodes} from '../support/errors.ts';
-import {shortenMiddle} from '../support/text.ts';
-import {writeOverlay} from '../write/write.ts';
-import {inBuildDirectory} from './common.ts';
+import {HeadStart} from '../build/head-start.ts';
+import {inBuildDirectory} from '../write/lock.ts';
 import type {Handler} from './options.ts';
-import {note, outputWidth, print, printJson} from './output.ts';
-import {planSource} from './write.ts';
+import type {BuildFlags} from './write-and-build.ts';
 
-export const exitCodeOf = (result: BuildResult): number =>
-	result.record.status === 'interrupted'
-		? exitCodes.interrupted
-		: succeeded(result)
-			? exitCodes.done
-			: exitCodes.failed;
-
-export const adviceLines = ({actions, notes}: Advice): string[] => [
-	...actions.map(action => `${describeAction(action)} (${action.flags})`),
-	...notes.map(line => shortenMiddle(line, 2 * outputWidth())),
-];
-
-export const build: Handler<{trace?: boolean; plan?: string}> = (options, targets, signal) =>
-	inBuildDirectory(options, async () => {
-		const source = planSource(options, true);
-		const written = await writeOverlay(source.planning, {...source, signal, onStep: note});
-		const result = await runBuild(written, {targets, trace: options.trace, signal, onStep: note, onLine: note});
-		const {record, failures, verdict} = result;
-		const advice =
-			succeeded(result) && record.jobs.length > 0 ? advise(reloadPlanning(written.planning)) : {actions: [], notes: []};
-		if (options.json) printJson({...asJson(record), verification: verdict, advice});
-		else
-			print(
-				...failureHeadings(written.planning.project.root, failures),
-				...resultLines(result),
-				...adviceLines(advice),
-			);
-		return exitCodeOf(result);
+/** The planner's code is loaded only after ninja has had its chance to start. */
+export const build: Handler<BuildFlags> = (options, targets, signal) =>
+	inBuildDirectory(options, async directory => {
+		// Tracing needs an environment that depends on the plan.
+		const headStart = options.trace ? undefined : new HeadStart(directory, [options, targets], signal);
+		try {
+			return await (await import('./write-and-build.ts')).writeAndBuild(options, {targets, signal, headStart});
+		} finally {
+			await headStart?.cancel();
+		}
 	});

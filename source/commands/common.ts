@@ -1,8 +1,6 @@
 import {loadProject, type ProjectOptions} from '../project/load.ts';
-import {locate, requireBuild} from '../project/locate.ts';
 import {assertListsExist, type Planning, preparePlanning} from '../project/planning.ts';
 import type {Choices} from '../project/settings.ts';
-import {exclusively} from '../write/lock.ts';
 import type {CommonOptions} from './options.ts';
 
 export function projectOptions(options: CommonOptions): ProjectOptions {
@@ -26,7 +24,3 @@ export function loadPlanning(options: CommonOptions, extra: Choices = {}): Plann
 	assertListsExist(planning, options.shards?.lists ?? {}, options.set ?? []);
 	return planning;
 }
-
-/** Takes the lock before anything is read, so that what is read stays true. */
-export const inBuildDirectory = async <Result>(options: CommonOptions, work: () => Promise<Result>): Promise<Result> =>
-	exclusively(requireBuild(locate(options)), work);

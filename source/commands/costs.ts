@@ -3,7 +3,8 @@ import {describeBasis} from '../plan/explain.ts';
 import {exportCosts} from '../profile/costs.ts';
 import {currentForecast} from '../project/advice.ts';
 import {plural} from '../support/text.ts';
-import {inBuildDirectory, loadPlanning} from './common.ts';
+import {inBuildDirectory} from '../write/lock.ts';
+import {loadPlanning} from './common.ts';
 import type {Handler} from './options.ts';
 import {note, print, printJson} from './output.ts';
 

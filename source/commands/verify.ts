@@ -7,7 +7,8 @@ import {reloadPlanning} from '../project/planning.ts';
 import {exitCodes, UserError} from '../support/errors.ts';
 import {isFile} from '../support/files.ts';
 import {plural} from '../support/text.ts';
-import {inBuildDirectory, loadPlanning} from './common.ts';
+import {inBuildDirectory} from '../write/lock.ts';
+import {loadPlanning} from './common.ts';
 import type {CommonOptions, Handler} from './options.ts';
 import {note, print, printJson} from './output.ts';
 

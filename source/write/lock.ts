@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
-import type {BuildDirectory} from '../project/locate.ts';
+import {type BuildDirectory, locate, requireBuild} from '../project/locate.ts';
 import {UserError} from '../support/errors.ts';
 import {digest} from '../support/files.ts';
 import {runSync} from '../support/run-sync.ts';
@@ -30,6 +30,15 @@ export async function exclusively<Result>(
 	} finally {
 		await new Promise(resolve => lock.close(resolve));
 	}
+}
+
+/** Takes the lock before anything is read, so that what is read stays true. */
+export async function inBuildDirectory<Result>(
+	options: Parameters<typeof locate>[0],
+	work: (build: BuildDirectory) => Promise<Result>,
+): Promise<Result> {
+	const build = requireBuild(locate(options));
+	return exclusively(build, () => work(build));
 }
 
 /** From 1.12 on, ninja deletes a log of another version, and then rebuilds everything. */

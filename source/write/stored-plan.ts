@@ -73,6 +73,7 @@ export function statePaths(buildPath: string) {
 		swaps: inside('swaps.cmake'),
 		unmatched: inside('unmatched.txt'),
 		costs: inside('costs.json'),
+		lastRun: inside('last-run.json'),
 		history: inside('history'),
 		/** These two outlive the directory above, so that deleting it only switches the shards off. */
 		entry: path.join(buildPath, 'CMakeFiles/shard-tui.cmake'),

@@ -10,6 +10,7 @@ import {exitCodes, UserError} from '../support/errors.ts';
 import {readText, readTextIfPresent, statOf, writeIfChanged} from '../support/files.ts';
 import {packageRoot} from '../support/package-root.ts';
 import {changeCache, differingChanges, originalValue} from './cache-changes.ts';
+import {hasEffect} from './describe.ts';
 import {asGenerated, type Generated, pendingChanges, removeStale, writeManifest} from './manifest.ts';
 import {type Materialized, materialize} from './materialize.ts';
 import {type RenderInput, renderSources} from './render.ts';
@@ -42,6 +43,8 @@ export type WriteOptions = {
 	makePlan(planning: Planning): Plan;
 	reusesSlots?: boolean;
 	mayKeep?: RenderInput['mayKeep'];
+	/** Awaited before anything that ninja reads is changed. */
+	beforeChange?: () => Promise<void>;
 	signal?: AbortSignal;
 	onStep?: (step: string) => void;
 };
@@ -116,11 +119,12 @@ const ignoredHook = (): UserError =>
 /** Writes the overlay and hooks it in. The caller holds the build directory's lock. */
 export async function writeOverlay(planning: Planning, options: WriteOptions): Promise<Written> {
 	const {project, choices} = planning;
-	const {signal, onStep} = options;
+	const {signal, onStep, beforeChange} = options;
 	const build = requireBuild(project);
 
 	const switches = switchChanges(project, build, choices);
 	if (Object.keys(switches).length > 0) {
+		await beforeChange?.();
 		await assertArchitecturesExist(project, choices.arch ?? []);
 		onStep?.(`Setting ${Object.keys(switches).join(', ')}`);
 		await changeCache(build, switches, signal);
@@ -139,6 +143,7 @@ export async function writeOverlay(planning: Planning, options: WriteOptions): P
 	const plan = isUnhooked ? planFor(planning, {leavesRestWhole: true}) : options.makePlan(planning);
 	const review = reviewWrite(planning, plan, options);
 	if (isUnhooked) review.stored.requests = project.stored?.requests ?? {};
+	if (hasEffect(review)) await beforeChange?.();
 	writeFiles(build, review);
 	if (review.reconfigures) {
 		onStep?.('Reconfiguring with CMake');

@@ -83,6 +83,8 @@ buildTest('verify names an instance that was dropped on purpose, and one that wa
 buildTest('verify --run compares with the unsharded build', async t => {
 	const project = await built(t);
 	t.regex((await project.run('verify', '--run', 'build/app')).stdout, /equals that of the unsharded/);
+	project.edit('main.cpp', 'lib::Out out{};', 'lib::Out out{}; std::puts("edited");');
+	t.regex((await project.run('verify', '--run', 'build/app')).stdout, /equals that of the unsharded/);
 	await project.run('write', '--generic-only');
 	const {exitCode, stdout} = await project.attempt('verify', '--run', 'build/app');
 	t.is(exitCode, 1);
@@ -124,4 +126,40 @@ testWith(
 	t.true(trace.frontEndSeconds > 0 && trace.unreadable === 0);
 	t.true(Object.keys(trace.templates).some(name => name.startsWith('std::')));
 	t.deepEqual(await project.compiled(), []);
+});
+
+buildTest('a ninja that loads slowly starts early, and starts again if a list has changed', async t => {
+	// While `slow` exists, it takes over twice as long as shard-tui has run. While `stuck` does, one start never ends.
+	const wrapper = `#!/bin/sh
+if [ "$1" = -j ]; then
+  echo start >> ../starts
+  if [ -e ../stuck ]; then rm ../stuck; exec sleep 600; fi
+  if [ -e ../slow ]; then sleep $((2 * $(ps -o etimes= $PPID) + 3)); fi
+fi
+exec ninja "$@"
+`;
+	const project = makeProject(t, {...sample, 'ninja.sh': wrapper});
+	fs.chmodSync(project.at('ninja.sh'), 0o755);
+	await project.configure([`-DCMAKE_MAKE_PROGRAM=${project.at('ninja.sh')}`]);
+	const build = () => project.json('build', '--shards', '2');
+	const afterSlowBuild = async change => {
+		project.write('slow', '');
+		await build();
+		for (const file of ['slow', 'starts']) fs.rmSync(project.at(file));
+		change();
+		const {jobs} = await build();
+		return {jobs, starts: project.read('starts').match(/start/g).length};
+	};
+	await build();
+
+	const edited = await afterSlowBuild(() => {
+		project.write('stuck', '');
+		project.edit('include/tiles.hpp', 'T, 32', 'T, 48');
+	});
+	t.is(edited.starts, 2);
+	t.is(await project.output(), sampleOutput.replaceAll('/32/', '/48/'));
+
+	const {starts, jobs} = await afterSlowBuild(() => project.edit('src/other.cpp', '1', '2'));
+	t.is(starts, 1);
+	t.true(jobs.some(({name}) => name === 'src/other.cpp'));
 });
