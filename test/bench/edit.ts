@@ -3,7 +3,8 @@
 import fs from 'node:fs';
 import {parseArgs} from 'node:util';
 import {execa} from 'execa';
-import {cli, listen, seconds, shardTui} from './tool.ts';
+import {median} from '../../source/support/collections.ts';
+import {buildDirectoryOf, cli, listen, seconds, shardTui} from './tool.ts';
 
 const {values, positionals: common} = parseArgs({
 	options: {file: {type: 'string'}, from: {type: 'string'}, to: {type: 'string'}},
@@ -13,10 +14,17 @@ const original = fs.readFileSync(values.file, 'latin1');
 if (!original.includes(values.from)) throw new Error(`${values.file} does not hold that text.`);
 
 await shardTui('build', ...common);
-let ninjaSeconds;
-const idle = await seconds(async () => ({wallSeconds: ninjaSeconds} = await shardTui('build', ...common)));
+const {outputs} = await shardTui('plan', ...common);
+const rounds = [];
+while (rounds.length < 7) {
+	let inside;
+	const whole = await seconds(async () => ({wallSeconds: inside} = await shardTui('build', ...common)));
+	const plain = await seconds(() => execa('ninja', ['-C', buildDirectoryOf(common), ...outputs]));
+	rounds.push({whole, plain, outside: whole - inside});
+}
+const typical = name => median(rounds.map(round => round[name])).toFixed(2);
 console.log(
-	`Nothing changed: ninja ${ninjaSeconds.toFixed(2)} s, shard-tui adds ${(idle - ninjaSeconds).toFixed(2)} s`,
+	`Nothing changed: plain ninja ${typical('plain')} s; build ${typical('whole')} s, of which ${typical('outside')} s outside ninja`,
 );
 
 const watch = execa(process.execPath, [cli, 'watch', ...common], {all: true, buffer: false, reject: false});
