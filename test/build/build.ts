@@ -121,10 +121,10 @@ testWith(
 	'ninja',
 	'clang++-15',
 )('--trace reads the time traces without changing a command line', async t => {
-	const project = await configured(t, {}, ['-DCMAKE_CXX_COMPILER=clang++-15']);
+	const project = await configured(t, {'include/kernel.hpp': slowKernel}, ['-DCMAKE_CXX_COMPILER=clang++-15']);
 	const {trace} = await project.json('build', '--shards', '2', '--trace');
 	t.true(trace.frontEndSeconds > 0 && trace.unreadable === 0);
-	t.true(Object.keys(trace.templates).some(name => name.startsWith('std::')));
+	t.true(Object.keys(trace.templates).includes('lib::Kernel::add'));
 	t.deepEqual(await project.compiled(), []);
 });
 
