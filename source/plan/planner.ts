@@ -3,6 +3,8 @@ import type {Choices} from '../project/settings.ts';
 import {largest, minBy, sum, unique} from '../support/collections.ts';
 import {finish, type Steps} from '../support/steps.ts';
 import {assign} from './assign.ts';
+import {driftOf, originsOf} from './drift.ts';
+import {loadOf} from './jobs.ts';
 import {layoutOf, type Problem, pour} from './pour.ts';
 import {refine, score} from './refine.ts';
 import {affordableJobs, forecast, lowerBound, usableMemory} from './simulate.ts';
@@ -14,6 +16,8 @@ export type PlanRequest = {
 	limits: Limits;
 	/** Families that keep what they have: these shards, or no shards. */
 	pinned?: Map<Family, Item[][] | undefined>;
+	/** The shards that were built, and so measured. A new plan moves no more of their rows than pays. */
+	built?: Layout;
 	/** For a key press: the last plan of this workload, whose families are kept unless their counts changed. */
 	draftFrom?: Plan;
 	/** One pass, with no search. */
@@ -36,7 +40,7 @@ const pouringBudget = 170_000;
 export const makePlan = (request: PlanRequest): Plan => finish(searchPlan(request));
 
 export function* searchPlan(request: PlanRequest): Steps<Plan> {
-	const {workload, choices, limits, draftFrom} = request;
+	const {workload, choices, limits, draftFrom, built = new Map<Family, Item[][]>()} = request;
 	const hasSameLimits =
 		draftFrom && draftFrom.choices.jobs === choices.jobs && draftFrom.choices.memory === choices.memory;
 	const bound = hasSameLimits ? draftFrom.bound : lowerBound(workload, limits);
@@ -56,9 +60,13 @@ export function* searchPlan(request: PlanRequest): Steps<Plan> {
 		jobs,
 		shardBytes: Math.min(largestShardBytes, usableMemory(limits) / jobs),
 		evenShare: bound.workSeconds / jobs,
+		origins: originsOf(new Map([...built].filter(([family]) => !pinned.has(family)))),
 	};
 	const judge = (layout: Layout): Plan => ({...forecast(workload, layout, limits), layout, bound, choices});
-	const merit = (plan: Plan): number => score(plan.wallSeconds, plan.cpuSeconds / limits.jobs);
+	const merit = ({wallSeconds, cpuSeconds, shards}: Plan): number => {
+		const drift = sum(shards, ({family, items}) => driftOf(family!, items, problem.origins));
+		return score(wallSeconds + drift / jobs, cpuSeconds / limits.jobs);
+	};
 	if (draftFrom)
 		return judge(
 			layoutOf(
@@ -84,8 +92,20 @@ export function* searchPlan(request: PlanRequest): Steps<Plan> {
 		if (attempts < trials.length && candidates.at(-1)!.plan.wallSeconds <= bound.seconds * closeEnough) break;
 	}
 	const best = minBy(candidates, ({plan}) => merit(plan))!;
-	const refined = yield* refine(problem, best.poured);
-	const plan = minBy(refined ? [best.plan, judge(refined)] : [best.plan], merit)!;
+	const reusable = [...built].filter(
+		([family, shards]) =>
+			assignments.get(family)?.free.length === family.items.length &&
+			shards.every(items => loadOf(family, items).bytes <= problem.shardBytes),
+	);
+	const finalists: Plan[] = [];
+	for (const start of [...(reusable.length > 0 ? [new Map([...best.poured, ...reusable])] : []), best.poured]) {
+		const refined = yield* refine(problem, start);
+		finalists.push(
+			start === best.poured ? best.plan : judge(layoutOf(problem, start)),
+			...(refined ? [judge(refined)] : []),
+		);
+	}
+	const plan = minBy(finalists, merit)!;
 
 	const required = [...plan.layout].filter(([family]) => !assignments.get(family)!.mayStayWhole);
 	const untouched = judge(new Map(required));

@@ -1,5 +1,6 @@
 import {cached, descending, largest, sum} from '../support/collections.ts';
 import type {Steps} from '../support/steps.ts';
+import type {Origins} from './drift.ts';
 import {loadOf, settledJob} from './jobs.ts';
 import {fillShard, type Part, partsOf} from './pack.ts';
 import {Slots} from './slots.ts';
@@ -23,6 +24,7 @@ export type Problem = {
 	shardBytes: number;
 	/** The time of all jobs together, divided by `jobs`. */
 	evenShare: number;
+	origins: Origins;
 };
 
 /** How much dearer a list that was never timed may turn out, relative to the rest of the build. */

@@ -1,12 +1,13 @@
 import {sum} from '../support/collections.ts';
 import type {Steps} from '../support/steps.ts';
+import {driftOf} from './drift.ts';
 import {loadOf} from './jobs.ts';
 import {longestShard, type Problem} from './pour.ts';
 import {trailingJobs} from './simulate.ts';
 import {Slots} from './slots.ts';
 import type {Family, Item, Layout, Load} from './types.ts';
 
-type Shard = Load & {items: Item[]};
+type Shard = Load & {items: Item[]; drift: number};
 
 /** Shards that may trade instances. */
 type Market = {family: Family; shards: Shard[]; isCountFixed: boolean; isFrozen: boolean};
@@ -29,8 +30,12 @@ function seededRandom(): () => number {
 
 /** Improves a small plan by annealing: moves and swaps between shards, judged by simulating ninja. */
 export function* refine(problem: Problem, poured: Layout): Steps<Layout | undefined> {
-	const {workload, assignments, jobs, shardBytes} = problem;
-	const shardOf = (family: Family, items: Item[]): Shard => ({...loadOf(family, items), items});
+	const {workload, assignments, jobs, shardBytes, origins} = problem;
+	const shardOf = (family: Family, items: Item[]): Shard => ({
+		...loadOf(family, items),
+		items,
+		drift: driftOf(family, items, origins),
+	});
 	const targets = workload.targets.map(target => ({
 		trailing: trailingJobs(workload, target, family => poured.has(family)).map(job => job.seconds),
 		markets: target.families
@@ -64,13 +69,17 @@ export function* refine(problem: Problem, poured: Layout): Steps<Layout | undefi
 
 	const evaluate = (): number => {
 		const slots = new Slots(Math.min(jobs, stepCost) | 0);
+		let drift = 0;
 		for (const target of targets) {
 			const seconds: number[] = [];
-			for (const market of target.markets) for (const shard of market.shards) seconds.push(shard.seconds);
+			for (const market of target.markets) {
+				for (const shard of market.shards) seconds.push(shard.seconds);
+				drift += sum(market.shards, shard => shard.drift);
+			}
 			for (const value of seconds.sort((a, b) => b - a)) slots.run(value);
 			for (const value of target.trailing) slots.run(value);
 		}
-		return score(slots.latest, slots.spread);
+		return score(slots.latest + drift / jobs, slots.spread);
 	};
 
 	const random = seededRandom();

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import {CostModel} from '../cost/model.ts';
 import {parsePrecision} from '../lists/precision.ts';
-import {type Plan, searchPlan} from '../plan/planner.ts';
+import {type Plan, type PlanRequest, searchPlan} from '../plan/planner.ts';
 import type {Family, Item, Limits, Workload} from '../plan/types.ts';
 import {buildWorkload} from '../plan/workload.ts';
 import {type KnownCosts, loadCosts} from '../profile/costs.ts';
@@ -188,7 +188,7 @@ export function* searchPlanFor(
 	{rebalance, keepsBuilt, keepsWritten, leavesRestWhole, draftFrom, isQuick}: PlanOptions = {},
 ): Steps<Plan> {
 	const {workload, choices, limits, project} = planning;
-	const request = {workload, choices, limits, isQuick};
+	const request: PlanRequest = {workload, choices, limits, isQuick};
 	if (leavesRestWhole) {
 		const layout = writtenLayout(planning);
 		return yield* searchPlan({
@@ -196,9 +196,14 @@ export function* searchPlanFor(
 			pinned: new Map(workload.families.map(family => [family, layout.get(family)?.shards])),
 		});
 	}
-	if (draftFrom || rebalance || !project.stored) return yield* searchPlan({...request, draftFrom});
-
 	const {stored} = project;
+	if (draftFrom || !stored) return yield* searchPlan({...request, draftFrom});
+	const written = [...writtenLayout(planning)];
+	request.built = new Map(
+		written.flatMap(([family, {shards, isBuilt}]) => (shards && isBuilt ? [[family, shards]] : [])),
+	);
+	if (rebalance) return yield* searchPlan(request);
+
 	const isSameRequest = (family: Family, withJobs: boolean): boolean =>
 		family.sources.every(({path: file}) => {
 			const [before, now] = [stored.requests, planning.requests].map(
@@ -206,7 +211,6 @@ export function* searchPlanFor(
 			);
 			return withJobs ? before === now : before?.split(' ')[0] === now?.split(' ')[0];
 		});
-	const written = [...writtenLayout(planning)];
 	const built = written.filter(([family, {isBuilt}]) => isBuilt && isSameRequest(family, !keepsBuilt));
 	const comparable = written.filter(([family]) => isSameRequest(family, false));
 	const pin = (entries: typeof written): Steps<Plan> =>

@@ -101,3 +101,28 @@ test('the predicted peak fits the budget with a margin', t => {
 	for (const memory of [1, 2, 4, 8].map(size => size * gigabyte))
 		t.true(plan(workloadOf(even(64)), {jobs: 8, memory}).peakBytes <= 0.9 * memory);
 });
+
+test('a rebalance moves only the rows that level the built shards', t => {
+	const workload = workloadOf(even(16));
+	const [family] = workload.families;
+	const shards = [0, 1].map(side => family.items.filter(({instance}) => Number(instance.index < 6) === side));
+	const {shards: planned, wallSeconds} = makePlan({
+		workload,
+		limits: roomy(2),
+		choices: {},
+		built: new Map([[family, shards]]),
+	});
+	t.is(wallSeconds, 10 + 8 * 13);
+	t.true(planned.some(({items}) => shards[1].every(item => items.includes(item))));
+});
+
+test('built shards are no reason to stay slow, or over the memory budget', t => {
+	const workload = workloadOf(even(16));
+	const [family] = workload.families;
+	const built = new Map([[family, family.items.map(item => [item])]]);
+	t.is(makePlan({workload, limits: roomy(2), choices: {}, built}).shards.length, 2);
+	const limits = {jobs: 1, memory: 1.5 * gigabyte};
+	t.true(
+		makePlan({workload, limits, choices: {}, built: new Map([[family, [family.items]]])}).peakBytes < limits.memory,
+	);
+});
