@@ -1,6 +1,7 @@
 // Builds one selection from clean under each strategy, side by side.
 // Usage: npm run bench -- [--runs cold,learned,none,2,4,16] -- <shard-tui options, such as -B and --only>
 // It deletes the selection's objects and sets the build directory's learned costs aside while it runs.
+// `cold` is cold only if ninja's log has no compile of the selection's own files.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -16,7 +17,11 @@ const build = buildDirectoryOf(common);
 const costs = path.join(build, 'shard-tui/costs.json');
 
 const busySeconds = () => os.cpus().reduce((total, {times}) => total + times.user + times.nice + times.sys, 0) / 1000;
-const middle = numbers => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+
+function middle(numbers) {
+	const sorted = numbers.toSorted((a, b) => a - b);
+	return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
 
 function strategyOf(run) {
 	if (run === 'none') return ['--strategy', 'none'];
