@@ -15,7 +15,7 @@ const spreads: Record<string, number> = {
 	instances: 0.5,
 	row: 0.35,
 	statement: 1.2,
-	site: 0.1,
+	site: 0.3,
 };
 const noise = {whole: 0.03, part: 0.2};
 
@@ -35,7 +35,7 @@ export function fitFamily(sources: Source[], toolchain: Toolchain, observations:
 			group: (group: string): Term => ({prior: prior('group'), factors: ['scale', 'groups', `${own} ${group}`]}),
 			instance: (group: string, site?: string): Term => ({
 				prior: prior('instance'),
-				factors: ['scale', 'instances', `${own} ${group}`, ...(site && measure === 0 ? [`site ${site}`] : [])],
+				factors: ['scale', 'instances', `${own} ${group}`, ...(site ? [`site ${site}`] : [])],
 			}),
 		};
 	};
@@ -82,10 +82,7 @@ export function fitFamily(sources: Source[], toolchain: Toolchain, observations:
 			unique(seen.map(groupOf)).flatMap(group => (rows.has(group) ? [[group, groupCosts(rows.get(group)![0]!)]] : [])),
 		),
 		sites: Object.fromEntries(
-			unique(seen.map(siteOf)).map(site => [
-				site,
-				Number(time!.valueOf({prior: 1, factors: [`site ${site}`]}).toPrecision(3)),
-			]),
+			unique(seen.map(siteOf)).map(site => [site, costOf(() => ({prior: 1, factors: [`site ${site}`]}))]),
 		),
 	};
 }

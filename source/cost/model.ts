@@ -92,7 +92,7 @@ export class CostModel {
 		return this.#similar(likenessKeys(kind, toolchain.key, instance.group, instance.kernel, shape), kind, toolchain);
 	}
 
-	siteFactors(source: Source, toolchain: Toolchain): Record<string, number> {
+	siteFactors(source: Source, toolchain: Toolchain): Record<string, Cost> {
 		return this.table.families[familyKey(source, toolchain)]?.sites ?? {};
 	}
 

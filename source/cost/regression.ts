@@ -7,8 +7,9 @@ export type Term = {prior: number; factors: string[]};
 /** A measured total of terms. `noise` is its relative error. */
 export type Sample = {terms: Term[]; measured: number; noise: number};
 
-const iterations = 12;
-const damping = 0.7;
+const iterations = 20;
+const stepSizes = [1, 1 / 2, 1 / 4, 1 / 8, 1 / 16, 1 / 32, 1 / 64];
+const settled = 0.999;
 
 /**
  * Finds the most likely factors, given how far each is expected to stray from 1 (`spread`, in log units). There are
@@ -25,6 +26,10 @@ export function fitFactors(samples: Sample[], spread: (factor: string) => number
 		Math.exp(
 			sum(factors, name => (columns.has(name) ? solution[columns.get(name)!]! * spreads[columns.get(name)!]! : 0)),
 		);
+
+	const misfit = (): number =>
+		sum(solution, value => value ** 2) +
+		sum(samples, ({terms, measured, noise}) => (Math.log(sum(terms, valueOf) / measured) / noise) ** 2);
 
 	for (let iteration = 0; iteration < (samples.length > 0 ? iterations : 0); iteration++) {
 		const slopes = new Matrix(samples.length, names.length);
@@ -46,7 +51,15 @@ export function fitFactors(samples: Sample[], spread: (factor: string) => number
 		const next = transposed
 			.mmul(new CholeskyDecomposition(covariance).solve(Matrix.columnVector(targets)))
 			.getColumn(0);
-		solution = solution.map((value, column) => value + damping * (next[column]! - value));
+		// Where the samples contradict the model, a full step overshoots and the fit would run away.
+		const [previous, before] = [solution, misfit()];
+		const improves = stepSizes.some(size => {
+			solution = previous.map((value, column) => value + size * (next[column]! - value));
+			return misfit() < before * settled;
+		});
+		if (improves) continue;
+		solution = previous;
+		break;
 	}
 	return valueOf;
 }

@@ -21,8 +21,8 @@ export type FamilyCosts = {
 	/** The host pass's share of a compile for one architecture. */
 	hostShare?: number;
 	groups: Record<string, GroupCosts>;
-	/** How much dearer or cheaper an instance is at each call site. */
-	sites: Record<string, number>;
+	/** How much dearer or cheaper an instance is at each call site, in time and in memory. */
+	sites: Record<string, Cost>;
 };
 
 /** All keys come from content and toolchain, so the table means the same on every machine. */

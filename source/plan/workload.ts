@@ -129,9 +129,10 @@ function buildFamily(
 				group: {...scale(model.row('group', instance, first, toolchain)), key: instance.group},
 				each: scale(model.row('instance', instance, first, toolchain)),
 			}));
+			const [time, memory] = sites[instance.site] ?? [1, 1];
 			return {
-				seconds: each.seconds * (sites[instance.site] ?? 1),
-				bytes: each.bytes,
+				seconds: each.seconds * time,
+				bytes: each.bytes * memory,
 				instance,
 				source,
 				group,

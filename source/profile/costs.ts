@@ -34,6 +34,7 @@ function readCosts(file: string, fix: string): Partial<KnownCosts> | undefined {
 			family =>
 				isCost(family?.setup) &&
 				family.sites &&
+				Object.values(family.sites).every(isCost) &&
 				family.groups &&
 				Object.values(family.groups).every(row => isCost(row?.group) && isCost(row.instance)),
 		);

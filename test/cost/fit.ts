@@ -74,3 +74,31 @@ test('each architecture is a pass, and threads trade time for memory', t => {
 	t.is(passWeight({devicePasses: 3}, 0.25), 2.5);
 	t.deepEqual(concurrency({devicePasses: 3, threads: 3}, 0.25), {wall: 0.4, memory: 3});
 });
+
+test('compiles that contradict the model do not make the fit run away', t => {
+	const rows = [...Array(16).keys()];
+	const compile = (chosen, sites, gigabytes) => ({
+		ids: sites.flatMap(site => chosen.map(row => instance(site, row).id)),
+		seconds: 100,
+		bytes: gigabytes * 2 ** 30,
+	});
+	// The last needs more than compiles that hold all its instances, which no sum can express.
+	const all = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+	const compiles = [
+		compile(rows.slice(8), all, 1.9),
+		compile(rows.slice(0, 8), all, 3.3),
+		compile([5, 6, 7, ...rows.slice(9)], all, 1.9),
+		compile([0, 1, 2, 3, 4, 8], all, 3.3),
+		compile(rows, [0, 1, 2, 3], 2),
+		compile(rows, [4, 5, 6, 7], 2),
+		compile(rows, [0], 4),
+	];
+	const instances = rows.map(row => instance(0, row));
+	const {setup, groups, sites} = fitFamily([{...source, instances}], toolchain, compiles);
+	for (const {ids} of compiles) {
+		const shared = [...new Set(ids.map(id => id.slice(10)))].reduce((total, row) => total + groups[row].group[1], 0);
+		const own = ids.reduce((total, id) => total + groups[id.slice(10)].instance[1] * sites[id.slice(0, 10)][1], 0);
+		const gigabytes = (setup[1] + shared + own) / 2 ** 30;
+		t.true(gigabytes > 1.5 && gigabytes < 4.5, `${gigabytes} GB`);
+	}
+});
