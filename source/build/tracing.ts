@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import {tagOf} from '../lists/symbols.ts';
 import {readTrace, type Trace, type TraceTotals, totalTraces} from '../profile/trace.ts';
 import type {BuildDirectory} from '../project/locate.ts';
 import {compilerIdentity} from '../project/toolchain.ts';
@@ -31,29 +32,40 @@ export function startTracing(build: BuildDirectory, compiles: Compile[]): Tracin
 		const temporary = fs
 			.readdirSync(scratch, {recursive: true, encoding: 'utf8'})
 			.map(name => path.join(scratch, name));
-		const byOutput = new Map<string, Trace[]>();
 		let unreadable = 0;
-		for (const {command} of finished) {
-			const object = path.join(build.path, command.output);
-			const neighbours = statOf(path.dirname(object))
-				? fs.readdirSync(path.dirname(object)).map(name => path.join(path.dirname(object), name))
-				: [];
-			const isOurs = (file: string): boolean => file.endsWith('.json') && statOf(file)!.mtimeMs >= startedAt;
-			const files = [
-				...neighbours.filter(file => file.startsWith(object.replace(/\.o$/, ''))),
-				...temporary.filter(file => path.basename(file).startsWith(`${path.parse(command.file).name}-`)),
-			].filter(isOurs);
+		const readFresh = async (files: string[]): Promise<Trace[]> => {
 			const traces: Trace[] = [];
-			for (const file of files) {
+			for (const file of files.filter(name => name.endsWith('.json') && statOf(name)!.mtimeMs >= startedAt)) {
 				await readTrace(file).then(
 					trace => traces.push(trace),
 					() => unreadable++,
 				);
 			}
-			byOutput.set(command.output, traces);
+			return traces;
+		};
+		const byOutput = new Map<string, Trace[]>();
+		for (const {command} of finished) {
+			const object = path.join(build.path, command.output);
+			const neighbours = statOf(path.dirname(object))
+				? fs.readdirSync(path.dirname(object)).map(name => path.join(path.dirname(object), name))
+				: [];
+			const own = await readFresh(neighbours.filter(file => file.startsWith(object.replace(/\.o$/, ''))));
+			byOutput.set(command.output, own);
+		}
+		// Clang cuts a temporary file's name at its first dot, so only the instances in a trace tell shards apart.
+		const owners = new Map(
+			finished.flatMap(({job, command}) =>
+				job.items.map(({instance}) => [tagOf(instance.id), command.output] as const),
+			),
+		);
+		const all = [...byOutput.values()].flat();
+		for (const trace of await readFresh(temporary)) {
+			all.push(trace);
+			const tag = [...trace.tagged.keys()].find(candidate => owners.has(candidate));
+			if (tag !== undefined) byOutput.get(owners.get(tag)!)!.push(trace);
 		}
 		fs.rmSync(scratch, {recursive: true, force: true});
-		return {byOutput, totals: totalTraces([...byOutput.values()].flat(), unreadable)};
+		return {byOutput, totals: totalTraces(all, unreadable)};
 	}
 	return {env, collect};
 }

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import {cmakeLists, makeProject, sample, sampleOutput} from '../helpers/project.ts';
+import {cmakeLists, makeProject, sample, sampleOutput, slowKernel} from '../helpers/project.ts';
 import {testWith} from '../helpers/tools.ts';
 
 const backends = {
@@ -86,4 +86,20 @@ testWith(
 	await project.configure(['-DCMAKE_CXX_COMPILER=hipcc']);
 	t.regex((await project.run('build', '--shards', '2')).stdout, /Verified 8 instances/);
 	t.is(await project.output(), sampleOutput);
+});
+
+testWith(
+	'cmake',
+	'ninja',
+	'hipcc',
+)("--trace reads the shards' device passes too", async t => {
+	const kernel = slowKernel.replace(
+		'namespace lib {',
+		'#ifdef __HIP_DEVICE_COMPILE__\n#define Kernel OnDevice\n#endif\n$&',
+	);
+	const project = makeProject(t, {...sample, 'include/kernel.hpp': kernel});
+	project.env = {HIP_PLATFORM: 'amd'};
+	await project.configure(['-DCMAKE_CXX_COMPILER=hipcc', '-DCMAKE_CXX_FLAGS=--offload-arch=gfx90a']);
+	const {trace} = await project.json('build', '--shards', '2', '--trace');
+	t.true(['lib::Kernel::add', 'lib::OnDevice::add'].every(name => name in trace.templates));
 });
