@@ -1,6 +1,7 @@
 import {placeOf} from '../lists/describe.ts';
+import type {BuildRecord, JobRecord} from '../profile/history.ts';
 import {headline} from '../profile/report.ts';
-import {unique} from '../support/collections.ts';
+import {descending, unique} from '../support/collections.ts';
 import {plural} from '../support/text.ts';
 import type {Check} from '../watch/loop.ts';
 import type {BuildResult} from './build.ts';
@@ -16,8 +17,29 @@ export const failureHeading = (root: string, {instance, file, line = 1, output}:
 export const failureHeadings = (root: string, failures: Diagnosis[]): string[] =>
 	unique(failures.flatMap(failure => failureHeading(root, failure)));
 
+const surprise = {factor: 2, seconds: 30};
+
+/** A shard's time alone does not say which of its rows is dear, and the next plan would spread the excess over all. */
+export function surpriseLines({jobs, trace}: Pick<BuildRecord, 'jobs' | 'trace'>): string[] {
+	const overrun = ({seconds, predictedSeconds}: JobRecord): number => seconds / predictedSeconds!;
+	const shards = descending(
+		jobs.filter(({instances, predictedSeconds}) => instances && predictedSeconds),
+		overrun,
+	);
+	const [worst] = shards;
+	if (trace || !worst || worst.instances === 1 || worst.seconds < surprise.seconds) return [];
+	// Against the others, since a guess may be wrong for all of them alike.
+	const factor = overrun(worst) / overrun(shards[shards.length >> 1]!);
+	return factor < surprise.factor
+		? []
+		: [
+				`${worst.name} overran the others ${factor.toFixed(1)}x; build --trace finds the dear row when it next compiles`,
+			];
+}
+
 export const resultLines = ({record, verdict}: BuildResult, check?: Check): string[] => [
 	headline(record),
+	...surpriseLines(record),
 	...(verdict ? verdictLines(verdict) : []),
 	...(check
 		? [`${check.passed ? 'Passed' : 'Failed'}: ${check.command}`, ...(check.passed ? [] : check.output.split('\n'))]
