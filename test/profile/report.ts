@@ -90,7 +90,10 @@ test('a trace gives self time by template', async t => {
 
 test('a corrupt trace costs only its own detail', async t => {
 	const directory = scratch(t);
-	const compiles = ['good', 'bad'].map(stem => ({command: {file: `${stem}.cpp`, output: `${stem}.cpp.o`, flags: {}}}));
+	const compiles = ['good', 'bad'].map(stem => ({
+		job: {items: []},
+		command: {file: `${stem}.cpp`, output: `${stem}.cpp.o`, flags: {}},
+	}));
 	const tracing = startTracing({path: directory}, compiles);
 	for (const [stem, text] of [
 		['good', trace],
