@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {type BuildOptions, build, type Plugin} from 'esbuild';
 import * as z from 'zod';
-import {configSchema} from '../source/project/config-schema.ts';
+import {configSchema} from '../source/project/config/schema.ts';
 
 // Ink imports its devtools only in development, and cosmiconfig's other loaders are never used.
 const omitUnused: Plugin = {
@@ -44,17 +44,21 @@ const {metafile} = await build({
 	chunkNames: 'chunks/[name]-[hash]',
 });
 await build({...shared, entryPoints: ['source/build-step.ts']});
-fs.cpSync('source/write/cmake', 'dist', {recursive: true});
+fs.cpSync('source/overlay/cmake', 'dist', {recursive: true});
 fs.writeFileSync(
 	'presets/schema.json',
 	`${JSON.stringify(z.toJSONSchema(configSchema, {io: 'input'}), undefined, '\t')}\n`,
 );
 
 const packages = new Set(
-	Object.keys(metafile.inputs).flatMap(file => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []),
+	Object.keys(metafile.inputs).flatMap(
+		file => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? [],
+	),
 );
 const notices = [...packages].sort().map(directory => {
-	const {name, version, license} = JSON.parse(fs.readFileSync(path.join(directory, 'package.json'), 'utf8'));
+	const {name, version, license} = JSON.parse(
+		fs.readFileSync(path.join(directory, 'package.json'), 'utf8'),
+	);
 	const file = fs.readdirSync(directory).find(entry => /^licen[cs]e/i.test(entry));
 	return `${name} ${version} (${license})\n\n${file ? fs.readFileSync(path.join(directory, file), 'utf8').trim() : ''}`;
 });

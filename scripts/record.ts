@@ -23,7 +23,8 @@ const command = [
 	'cpu',
 ];
 const tmux = async (...words: string[]): Promise<string> =>
-	(await execa('tmux', ['-u', '-f', '/dev/null', '-S', path.join(directory, 'tmux'), ...words])).stdout;
+	(await execa('tmux', ['-u', '-f', '/dev/null', '-S', path.join(directory, 'tmux'), ...words]))
+		.stdout;
 const frames: Frame[] = [];
 
 async function show(seconds: number, ...keys: string[]): Promise<string> {
@@ -74,7 +75,11 @@ function draw(screen: string): string {
 					style =
 						Number(code) === 0
 							? plain
-							: {...style, color: colors[code] ?? style.color, ...changes[Number(code) as keyof typeof changes]};
+							: {
+									...style,
+									color: colors[code] ?? style.color,
+									...changes[Number(code) as keyof typeof changes],
+								};
 				}
 				return [];
 			}
@@ -86,7 +91,9 @@ function draw(screen: string): string {
 			const attributes = `${style.isBold ? ' font-weight="bold"' : ''}${style.isDim ? ' opacity=".55"' : ''}`;
 			return [
 				...(style.isInverse && piece
-					? [`<rect ${span(0, piece.length, 'width')} y="${y}" height="${cellHeight}" fill="${style.color}"/>`]
+					? [
+							`<rect ${span(0, piece.length, 'width')} y="${y}" height="${cellHeight}" fill="${style.color}"/>`,
+						]
 					: []),
 				// Viewers differ in how they treat runs of spaces, so each run of words is placed by itself.
 				...Array.from(
@@ -103,7 +110,9 @@ function draw(screen: string): string {
 const total = frames.reduce((sum, frame) => sum + frame.seconds, 0);
 let clock = 0;
 const groups = frames.map(({screen, seconds}, index) => {
-	const keyTimes = [0, clock / total, Math.min(1, (clock += seconds) / total)].map(time => time.toFixed(4)).join(';');
+	const keyTimes = [0, clock / total, Math.min(1, (clock += seconds) / total)]
+		.map(time => time.toFixed(4))
+		.join(';');
 	const animation = `<animate attributeName="visibility" values="hidden;visible;hidden" keyTimes="${keyTimes}" calcMode="discrete" dur="${total.toFixed(1)}s" repeatCount="indefinite"/>`;
 	return `<g visibility="${index === 0 ? 'visible' : 'hidden'}">${animation}${draw(screen)}</g>`;
 });

@@ -1,10 +1,11 @@
 // The entry point of the build step. It is bundled alone and copied into the build directory.
+
+import {keepVariable, regenerate} from './overlay/regenerate.ts';
 import {openBuild} from './project/locate.ts';
+import {readStoredPlan} from './state/stored-plan.ts';
 import {describeError, UserError} from './support/errors.ts';
 import {realPath} from './support/files.ts';
 import {printable} from './support/text.ts';
-import {keepVariable, regenerate} from './write/regenerate.ts';
-import {readStoredPlan} from './write/stored-plan.ts';
 
 /** Tells regenerate.cmake that the build file is behind the plan. Any other failure makes it build the originals. */
 const mustRunAgain = 3;
@@ -14,7 +15,11 @@ try {
 	const plan = readStoredPlan(buildPath);
 	const build = plan && openBuild(buildPath, plan.root);
 	if (!plan || !build) throw new UserError('The plan is missing.', 'Run shard-tui write.');
-	const {notices, isBuildFileBehind} = await regenerate(build, plan, process.env[keepVariable]?.split(' ') ?? []);
+	const {notices, isBuildFileBehind} = await regenerate(
+		build,
+		plan,
+		process.env[keepVariable]?.split(' ') ?? [],
+	);
 	for (const notice of notices) console.log(printable(`shard-tui: ${notice}`));
 	if (isBuildFileBehind) process.exitCode = mustRunAgain;
 } catch (error) {

@@ -3,7 +3,7 @@ import {Command, CommanderError, Option} from 'commander';
 import manifest from '../package.json' with {type: 'json'};
 import {addCommonOptions, asArgument, type Handler} from './commands/options.ts';
 import {note, printJson} from './commands/output.ts';
-import {parseCount, parseDuration, parseSize} from './project/values.ts';
+import {parseCount, parseDuration, parseSize} from './project/config/values.ts';
 import {asUserError, describeError, exitCodes, UserError} from './support/errors.ts';
 
 const program = addCommonOptions(new Command('shard-tui'))
@@ -19,13 +19,19 @@ function handle<Options>(command: Command, load: () => Promise<Handler<Options>>
 		const controller = new AbortController();
 		for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => controller.abort());
 		// The reader has gone, as after `| head`, or the terminal was closed.
-		for (const stream of [process.stdout, process.stderr]) stream.on('error', () => controller.abort());
+		for (const stream of [process.stdout, process.stderr])
+			stream.on('error', () => controller.abort());
 		process.exitCode =
-			(await (await load())(command.optsWithGlobals(), command.args, controller.signal)) ?? exitCodes.done;
+			(await (await load())(command.optsWithGlobals(), command.args, controller.signal)) ??
+			exitCodes.done;
 	});
 }
 
-const command = <Options>(usage: string, description: string, load: () => Promise<Handler<Options>>): Command =>
+const command = <Options>(
+	usage: string,
+	description: string,
+	load: () => Promise<Handler<Options>>,
+): Command =>
 	handle(program.command(usage).description(description).allowExcessArguments(false), load);
 
 command(
@@ -33,18 +39,27 @@ command(
 	'copy, configure and open the sample project',
 	async () => (await import('./commands/demo.ts')).demo,
 ).addOption(
-	new Option('--backend <name>', 'the toolchain; by default the first installed').choices(['cuda', 'hip', 'cpu']),
+	new Option('--backend <name>', 'the toolchain; by default the first installed').choices([
+		'cuda',
+		'hip',
+		'cpu',
+	]),
 );
-command('init', 'write a config for this project', async () => (await import('./commands/init.ts')).init);
+command(
+	'init',
+	'write a config for this project',
+	async () => (await import('./commands/init.ts')).init,
+);
 command(
 	'list',
 	'the lists and instances found, and what is left whole',
 	async () => (await import('./commands/list.ts')).list,
 ).option('--lists', 'by list, not by file');
-command('plan', 'preview the shards; writes nothing', async () => (await import('./commands/plan.ts')).plan).option(
-	'--save <file>',
-	'save the plan, for a team to commit',
-);
+command(
+	'plan',
+	'preview the shards; writes nothing',
+	async () => (await import('./commands/plan.ts')).plan,
+).option('--save <file>', 'save the plan, for a team to commit');
 command(
 	'write',
 	'write the shards and hook them into the build',
@@ -67,22 +82,39 @@ command(
 	'check the built objects against the lists',
 	async () => (await import('./commands/verify.ts')).verify,
 )
+	.option('--original', "compare symbols, kernels and initialisers with the project's own build")
 	.option('--run <command>', "also compare a command's output with that of the unsharded build")
 	.option('--manifest <file>', 'check only this TensileManifest.txt');
-command('report', 'the profile of the last build', async () => (await import('./commands/report.ts')).report)
+command(
+	'report',
+	'the profile of the last build',
+	async () => (await import('./commands/report.ts')).report,
+)
 	.option('--id <n>', 'an earlier build', asArgument(parseCount))
 	.option('--compare [n]', 'compare with the build before, or with build n', asArgument(parseCount))
 	.option('--markdown', 'print Markdown, for a pull request')
 	.option('--chrome-trace <file>', 'write a trace that Perfetto opens')
 	.option('--max-time <time>', 'fail if a file took longer', asArgument(parseDuration))
 	.option('--max-memory <size>', 'fail if a file needed more', asArgument(parseSize));
-command('watch [target...]', 'guided rebuilds', async () => (await import('./commands/watch.ts')).watch)
+command(
+	'watch [target...]',
+	'guided rebuilds',
+	async () => (await import('./commands/watch.ts')).watch,
+)
 	.option('--auto', 'build each edit without waiting for a key')
 	.option('--run <command>', 'a check to run after each good build');
-command('costs', 'show, probe or export the learned costs', async () => (await import('./commands/costs.ts')).costs)
+command(
+	'costs',
+	'show, probe or export the learned costs',
+	async () => (await import('./commands/costs.ts')).costs,
+)
 	.option('--probe', 'time a few tiny shards of a project that was never built')
 	.option('--export <file>', 'write the costs to a file that a team can commit');
-command('restore', 'take everything out again', async () => (await import('./commands/restore.ts')).restore);
+command(
+	'restore',
+	'take everything out again',
+	async () => (await import('./commands/restore.ts')).restore,
+);
 
 handle(program.allowExcessArguments(), async () => {
 	const [unknown] = program.args;

@@ -17,12 +17,19 @@ async function installAndRunDemo(t, specifier, env = {}) {
 	const cwd = scratch(t);
 	fs.writeFileSync(path.join(cwd, 'package.json'), '{"private": true}');
 	const options = {cwd, env, all: true};
-	const {all} = await execa('npm', ['install', '--no-audit', '--no-fund', '--prefer-offline', specifier], options);
+	const {all} = await execa(
+		'npm',
+		['install', '--no-audit', '--no-fund', '--prefer-offline', specifier],
+		options,
+	);
 	t.regex(
 		(await execa('npx', ['--no', 'shard-tui', 'demo', '--backend', 'cpu'], options)).stdout,
 		/Verified \d+ instances/,
 	);
-	t.regex((await execa('shard-tui-demo/build/tilekit-check', options)).stdout, /77 instances, 0 wrong/);
+	t.regex(
+		(await execa('shard-tui-demo/build/tilekit-check', options)).stdout,
+		/77 instances, 0 wrong/,
+	);
 	return all;
 }
 
@@ -63,7 +70,10 @@ testWith(
 	const cwd = await copyOfCheckout(t);
 	await execa(
 		'sh',
-		['-c', 'git init -q && git add -A && git -c user.name=test -c user.email=test@example.com commit -qm copy'],
+		[
+			'-c',
+			'git init -q && git add -A && git -c user.name=test -c user.email=test@example.com commit -qm copy',
+		],
 		{cwd},
 	);
 	const bin = scratch(t);

@@ -1,10 +1,10 @@
 import path from 'node:path';
-import {tagInName, tagOf} from '../lists/symbols.ts';
 import {describeInstance} from '../lists/describe.ts';
+import {tagInName, tagOf} from '../lists/symbols.ts';
+import type {Failure} from '../model/measurement.ts';
+import type {Compile} from '../plan/types.ts';
+import {statePaths} from '../state/paths.ts';
 import {isInside, readTextIfPresent} from '../support/files.ts';
-import {statePaths} from '../write/stored-plan.ts';
-import type {Compile} from './compiles.ts';
-import type {Failure} from './ninja.ts';
 
 /** A failure, with the place in the user's own files to open. */
 export type Diagnosis = Failure & {instance?: string; file?: string; line?: number};
@@ -25,12 +25,22 @@ export function diagnose(failure: Failure, compiles: Compile[], buildPath: strin
 	const citedLines = cited
 		.filter(({file}) => file === compile?.command.file)
 		.map(({line}) => generated[line - 1] ?? '');
-	const tags = new Set(Array.from(failure.message.matchAll(/shard_tui_\w{6}::.{20}/g), ([name]) => tagInName(name)));
+	const tags = new Set(
+		Array.from(failure.message.matchAll(/shard_tui_\w{6}::.{20}/g), ([name]) => tagInName(name)),
+	);
 	const instances = compile?.job.items.map(item => item.instance) ?? [];
 	const instance =
 		citedLines.flatMap(
-			text => instances.find(candidate => text.includes(candidate.id) || text.includes(candidate.text)) ?? [],
+			text =>
+				instances.find(candidate => text.includes(candidate.id) || text.includes(candidate.text)) ??
+				[],
 		)[0] ?? instances.find(({id}) => tags.has(tagOf(id)));
-	if (instance) return {...failure, instance: describeInstance(instance), file: instance.file, line: instance.line};
+	if (instance)
+		return {
+			...failure,
+			instance: describeInstance(instance),
+			file: instance.file,
+			line: instance.line,
+		};
 	return {...failure, ...cited.find(({file}) => !isInside(statePaths(buildPath).directory, file))};
 }

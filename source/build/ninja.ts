@@ -1,11 +1,10 @@
 import {execa} from 'execa';
-import {entriesAdded, type LogEntry, onePerCommand, readNinjaLog} from '../profile/ninja-log.ts';
+import {type Failure, type Sampled, samplingInterval} from '../model/measurement.ts';
 import type {BuildDirectory} from '../project/locate.ts';
+import {entriesAdded, type LogEntry, onePerCommand, readNinjaLog} from '../project/ninja-log.ts';
 import {missingTool} from '../support/run-sync.ts';
 import {printable} from '../support/text.ts';
-import {descendantsOf, ProcessSampler, type Sampled, samplingInterval} from './process-sampler.ts';
-
-export type Failure = {output: string; message: string};
+import {descendantsOf, ProcessSampler} from './process-sampler.ts';
 
 export type NinjaProgress = {
 	finished: number;
@@ -103,10 +102,12 @@ export async function runNinja(
 		onLine?.(line);
 		const status = /^\[(\d+)\/(\d+)\] /.exec(line);
 		const failed = /^FAILED: (?:\[code=\d+\] )?(.*?) ?$/.exec(line);
-		if (status) [counts.finished, counts.total, current] = [Number(status[1]), Number(status[2]), undefined];
+		if (status)
+			[counts.finished, counts.total, current] = [Number(status[1]), Number(status[2]), undefined];
 		else if (failed) failures.push({output: failed[1]!, lines: (current = [])});
 		else if (line.startsWith('ninja: build stopped')) current = undefined;
-		else if ((current ?? otherLines).length < maximumMessageLines) (current ?? otherLines).push(line);
+		else if ((current ?? otherLines).length < maximumMessageLines)
+			(current ?? otherLines).push(line);
 	}
 	const result = await ninja;
 	const wallSeconds = sampler.elapsed;
@@ -118,13 +119,25 @@ export async function runNinja(
 	await watchdog;
 
 	// Some releases of ninja exit with 0 after a failure or an interrupt.
-	const status = signal?.aborted ? 'interrupted' : result.failed || failures.length > 0 ? 'failed' : 'done';
+	const status = signal?.aborted
+		? 'interrupted'
+		: result.failed || failures.length > 0
+			? 'failed'
+			: 'done';
 	// The first line of a failure is its command, which is long and helps least.
 	const messages = failures.map(({output, lines: [command = '', ...lines]}) => ({
 		output,
 		message: [...lines, '', command].join('\n'),
 	}));
-	if (status === 'failed' && messages.length === 0) messages.push({output: 'ninja', message: otherLines.join('\n')});
+	if (status === 'failed' && messages.length === 0)
+		messages.push({output: 'ninja', message: otherLines.join('\n')});
 	const finished = onePerCommand(entriesAdded(before, readNinjaLog(build.path)?.entries ?? []));
-	return {status, startedAt, wallSeconds, finished, failures: status === 'failed' ? messages : [], sampler};
+	return {
+		status,
+		startedAt,
+		wallSeconds,
+		finished,
+		failures: status === 'failed' ? messages : [],
+		sampler,
+	};
 }

@@ -1,19 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import type {Sampled} from '../model/measurement.ts';
 import {cached, largest, sum} from '../support/collections.ts';
-
-/** One compile, as seen in /proc. Watching from outside changes no command line, so profiling recompiles nothing. */
-export type Sampled = {
-	output: string;
-	/** Seconds since sampling began. */
-	firstSeen: number;
-	cpuSeconds: number;
-	peakBytes: number;
-	/** By `host` or architecture. */
-	passes: Record<string, {seconds: number; peakBytes: number}>;
-	/** False for a cache hit, or a compile that ran on a server. */
-	didCompile: boolean;
-};
 
 type Process = {
 	pid: number;
@@ -26,7 +14,6 @@ type Process = {
 
 /** Linux reports times in /proc in these units on every architecture. */
 const ticksPerSecond = 100;
-export const samplingInterval = 100;
 
 function readProc(pid: number, name: string): string {
 	try {
@@ -38,12 +25,15 @@ function readProc(pid: number, name: string): string {
 }
 
 function childrenOf(pid: number, threads = [String(pid)]): number[] {
-	return threads.flatMap(thread => readProc(pid, `task/${thread}/children`).split(' ').filter(Boolean).map(Number));
+	return threads.flatMap(thread =>
+		readProc(pid, `task/${thread}/children`).split(' ').filter(Boolean).map(Number),
+	);
 }
 
 function processTree(pid: number): Process[] {
 	const status = readProc(pid, 'status');
-	const field = (name: string): number => Number(new RegExp(String.raw`^${name}:\s*(\d+)`, 'm').exec(status)?.[1] ?? 0);
+	const field = (name: string): number =>
+		Number(new RegExp(String.raw`^${name}:\s*(\d+)`, 'm').exec(status)?.[1] ?? 0);
 	const stat = readProc(pid, 'stat');
 	if (stat === '') return [];
 	const [user = 0, system = 0, reapedUser = 0, reapedSystem = 0] = stat
@@ -59,7 +49,10 @@ function processTree(pid: number): Process[] {
 		bytes: field('VmRSS') * 1024,
 		peakBytes: field('VmHWM') * 1024,
 	};
-	return [self, ...childrenOf(pid, field('Threads') > 1 ? threadsOf(pid) : undefined).flatMap(processTree)];
+	return [
+		self,
+		...childrenOf(pid, field('Threads') > 1 ? threadsOf(pid) : undefined).flatMap(processTree),
+	];
 }
 
 function threadsOf(pid: number): string[] {
@@ -81,8 +74,11 @@ export function passOf(words: string[]): string | undefined {
 	if (words.includes('-E')) return undefined;
 	if (tool === 'cicc' || tool === 'ptxas')
 		return `sm_${/\b(?:compute|sm)_(\w+)/.exec(words.join(' ').replace(/^.*?-arch/, ''))?.[1]}`;
-	if (words[1] === '-cc1' && words.includes('-fcuda-is-device')) return words[words.indexOf('-target-cpu') + 1];
-	return words[1] === '-cc1' || tool === 'cc1plus' || tool === 'cc1' || tool === 'cudafe++' ? 'host' : undefined;
+	if (words[1] === '-cc1' && words.includes('-fcuda-is-device'))
+		return words[words.indexOf('-target-cpu') + 1];
+	return words[1] === '-cc1' || tool === 'cc1plus' || tool === 'cc1' || tool === 'cudafe++'
+		? 'host'
+		: undefined;
 }
 
 /** The outermost process that has its own `-o` names the object; the shell above it holds the whole command as one word. */

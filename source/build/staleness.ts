@@ -2,13 +2,16 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {NotUnderstood} from '../lists/scanner/code.ts';
 import {SourceTree} from '../lists/source-tree.ts';
-import type {CompileCommand} from '../project/compile-commands.ts';
-import type {Project} from '../project/load.ts';
+import type {CompileCommand} from '../model/compile.ts';
 import {cached, largest} from '../support/collections.ts';
 import {isInside, statOf} from '../support/files.ts';
+import type {Project} from '../workspace/load.ts';
 
 /** When the newest project file that a compile reads was saved. Asking ninja could take it seconds. */
-function newestInputs(project: Project, counts: (file: string) => boolean): (command: CompileCommand) => number {
+function newestInputs(
+	project: Project,
+	counts: (file: string) => boolean,
+): (command: CompileCommand) => number {
 	const tree = new SourceTree(project.root, project.tree);
 	const byDirectories = new Map<string, Map<string, number>>();
 	return ({file, flags: {includeDirectories}}) => {
@@ -45,6 +48,7 @@ export function discardOvertaken(
 	const newest = newestInputs(project, file => !isInside(project.buildPath, file));
 	for (const {command, startedAt} of finished) {
 		const object = path.join(project.buildPath, command.output);
-		if (newest(command) > startedAt && newest(command) <= (statOf(object)?.mtimeMs ?? 0)) fs.rmSync(object);
+		if (newest(command) > startedAt && newest(command) <= (statOf(object)?.mtimeMs ?? 0))
+			fs.rmSync(object);
 	}
 }

@@ -2,11 +2,12 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import {tagOf} from '../lists/symbols.ts';
-import {readTrace, type Trace, type TraceTotals, totalTraces} from '../profile/trace.ts';
+import type {Trace, TraceTotals} from '../model/measurement.ts';
+import type {Compile} from '../plan/types.ts';
 import type {BuildDirectory} from '../project/locate.ts';
 import {compilerIdentity} from '../project/toolchain.ts';
 import {statOf} from '../support/files.ts';
-import type {Compile} from './compiles.ts';
+import {readTrace, totalTraces} from './trace.ts';
 
 export type Traces = {byOutput: Map<string, Trace[]>; totals: TraceTotals};
 
@@ -18,7 +19,8 @@ export function startTracing(build: BuildDirectory, compiles: Compile[]): Tracin
 	// Clang 15 leaves its device traces in the temporary directory.
 	const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'shard-tui-traces-'));
 	const nvcc = compiles.find(({command}) => command.flags.isNvcc)?.command.flags;
-	const [major = 0, minor = 0] = (nvcc ? compilerIdentity(build, nvcc) : '').match(/\d+/g)?.map(Number) ?? [];
+	const [major = 0, minor = 0] =
+		(nvcc ? compilerIdentity(build, nvcc) : '').match(/\d+/g)?.map(Number) ?? [];
 	const append = (name: string, value: string): Record<string, string> => ({
 		[name]: `${process.env[name] ?? ''} ${value}`.trim(),
 	});
@@ -35,7 +37,9 @@ export function startTracing(build: BuildDirectory, compiles: Compile[]): Tracin
 		let unreadable = 0;
 		const readFresh = async (files: string[]): Promise<Trace[]> => {
 			const traces: Trace[] = [];
-			for (const file of files.filter(name => name.endsWith('.json') && statOf(name)!.mtimeMs >= startedAt)) {
+			for (const file of files.filter(
+				name => name.endsWith('.json') && statOf(name)!.mtimeMs >= startedAt,
+			)) {
 				await readTrace(file).then(
 					trace => traces.push(trace),
 					() => unreadable++,
@@ -49,7 +53,9 @@ export function startTracing(build: BuildDirectory, compiles: Compile[]): Tracin
 			const neighbours = statOf(path.dirname(object))
 				? fs.readdirSync(path.dirname(object)).map(name => path.join(path.dirname(object), name))
 				: [];
-			const own = await readFresh(neighbours.filter(file => file.startsWith(object.replace(/\.o$/, ''))));
+			const own = await readFresh(
+				neighbours.filter(file => file.startsWith(object.replace(/\.o$/, ''))),
+			);
 			byOutput.set(command.output, own);
 		}
 		// Clang cuts a temporary file's name at its first dot, so only the instances in a trace tell shards apart.

@@ -10,7 +10,11 @@ import type {Handler} from './options.ts';
 import {hasTerminal, note} from './output.ts';
 import {report} from './report.ts';
 
-export const demo: Handler<{backend?: string}> = async (options, [directory = 'shard-tui-demo'], signal) => {
+export const demo: Handler<{backend?: string}> = async (
+	options,
+	[directory = 'shard-tui-demo'],
+	signal,
+) => {
 	const source = path.resolve(directory);
 	// A copy from an earlier run keeps the user's edits.
 	if (!isFile(path.join(source, 'include/tilekit/gemm.hpp'))) {
@@ -21,7 +25,12 @@ export const demo: Handler<{backend?: string}> = async (options, [directory = 's
 	const inDemo = {...options, source, build: options.build ?? path.join(source, 'build')};
 	if (!isFile(path.join(inDemo.build, 'build.ninja'))) {
 		note(`Configuring the demo in ${source}`);
-		await configureNew(source, inDemo.build, options.backend ? [`-DTILEKIT_BACKEND=${options.backend}`] : [], signal);
+		await configureNew(
+			source,
+			inDemo.build,
+			options.backend ? [`-DTILEKIT_BACKEND=${options.backend}`] : [],
+			signal,
+		);
 	}
 	if (hasTerminal() && !options.json) return open(inDemo, [], signal);
 	const exitCode = await build(inDemo, [], signal);

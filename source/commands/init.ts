@@ -1,11 +1,11 @@
 import path from 'node:path';
 import {stringify} from 'yaml';
-import {configName, findConfigFile} from '../project/config-places.ts';
-import {loadProject} from '../project/load.ts';
+import {configName, findConfigFile} from '../project/config/places.ts';
 import {sum} from '../support/collections.ts';
 import {UserError} from '../support/errors.ts';
 import {writeIfChanged} from '../support/files.ts';
 import {plural} from '../support/text.ts';
+import {loadProject} from '../workspace/load.ts';
 import {projectOptions} from './common.ts';
 import type {Handler} from './options.ts';
 import {print, printJson} from './output.ts';
@@ -13,7 +13,8 @@ import {print, printJson} from './output.ts';
 export const init: Handler = options => {
 	const {root, sources, settings} = loadProject(projectOptions(options));
 	const existing = findConfigFile(root);
-	if (existing) throw new UserError(`${existing} already exists.`, 'Edit it, or delete it to start again.');
+	if (existing)
+		throw new UserError(`${existing} already exists.`, 'Edit it, or delete it to start again.');
 	const inline = (values: string[]): string =>
 		stringify(values, {collectionStyle: 'flow', flowCollectionPadding: false}).trim();
 	const file = path.join(root, configName);

@@ -1,9 +1,9 @@
 import {placeOf} from '../lists/describe.ts';
-import {loadProject, type Project} from '../project/load.ts';
-import {preparePlanning} from '../project/planning.ts';
 import {groupBy, sum} from '../support/collections.ts';
 import {displayPath} from '../support/files.ts';
 import {columns, plural} from '../support/text.ts';
+import {loadProject, type Project} from '../workspace/load.ts';
+import {preparePlanning} from '../workspace/planning.ts';
 import {projectOptions} from './common.ts';
 import type {Handler} from './options.ts';
 import {print, printJson} from './output.ts';
@@ -20,7 +20,7 @@ function listedFiles({root, sources, tables, declared}: Project): Listed[] {
 			pieces: source.pieces?.length,
 		})),
 		...tables
-			.filter(({format}) => format !== 'declared')
+			.filter(table => table.isBuiltByProject)
 			.map(({path, format, rows}) => ({path, format, instances: rows})),
 	];
 	return Array.from(
@@ -40,7 +40,9 @@ const listRows = (project: Project): string[][] => [
 		String(sources.length),
 		name,
 	]),
-	...project.tables.filter(({format}) => format !== 'declared').map(({rows, name}) => [String(rows), '1', name]),
+	...project.tables
+		.filter(table => table.isBuiltByProject)
+		.map(({rows, name}) => [String(rows), '1', name]),
 ];
 
 export const list: Handler<{lists?: boolean}> = options => {
@@ -61,13 +63,17 @@ export const list: Handler<{lists?: boolean}> = options => {
 	}
 	const rows = options.lists
 		? listRows(project)
-		: [['instances', 'format', 'source'], ...files.map(file => [String(file.instances), file.format, file.path])];
+		: [
+				['instances', 'format', 'source'],
+				...files.map(file => [String(file.instances), file.format, file.path]),
+			];
 	if (rows.length > 1) print(columns(rows, 'rll').join('\n'), '');
 	for (const entry of skipped)
 		print(
 			`Left whole: ${placeOf(root, entry)}: ${entry.reason}${entry.file === entry.path ? '' : ` (for ${displayPath(root, entry.path)})`}`,
 		);
-	const notCompiled = unbuilt.length > 0 ? `; ${unbuilt.length} not compiled in this configuration` : '';
+	const notCompiled =
+		unbuilt.length > 0 ? `; ${unbuilt.length} not compiled in this configuration` : '';
 	print(
 		`${plural(
 			sum(files, file => file.instances),

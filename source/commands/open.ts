@@ -1,10 +1,22 @@
 import {UserError} from '../support/errors.ts';
 import type {WatchRequest} from '../ui/state.ts';
+import {projectOptions} from './common.ts';
 import type {CommonOptions, Handler} from './options.ts';
-import {hasTerminal} from './output.ts';
+import {hasTerminal, print} from './output.ts';
 
-export const openScreens = async (options: CommonOptions, signal: AbortSignal, watch?: WatchRequest): Promise<number> =>
-	(await import('../ui/start.tsx')).start(options, signal, watch);
+export async function openScreens(
+	options: CommonOptions,
+	signal: AbortSignal,
+	watch?: WatchRequest,
+): Promise<number> {
+	const {start} = await import('../ui/start.tsx');
+	const {exitCode, summary} = await start(
+		{project: projectOptions(options), rebalance: options.rebalance, watch},
+		signal,
+	);
+	print(...summary);
+	return exitCode;
+}
 
 export const open: Handler = (options, _operands, signal) => {
 	if (hasTerminal() && !options.json) return openScreens(options, signal);

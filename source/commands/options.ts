@@ -1,8 +1,14 @@
 import {type Command, InvalidArgumentError, Option} from 'commander';
-import type {Precision} from '../lists/precision.ts';
-import {parseCellChange} from '../project/cell-changes.ts';
-import {type Strategy, strategies} from '../project/settings.ts';
-import {parseArchitectures, parseCount, parseList, parsePrecisions, parseSize} from '../project/values.ts';
+import {type Strategy, strategies} from '../model/choices.ts';
+import type {Precision} from '../model/precision.ts';
+import {parseCellChange} from '../project/config/cell-changes.ts';
+import {
+	parseArchitectures,
+	parseCount,
+	parseList,
+	parsePrecisions,
+	parseSize,
+} from '../project/config/values.ts';
 
 type Shards = {total?: number; lists?: Record<string, number>};
 
@@ -79,7 +85,9 @@ export function addCommonOptions(program: Command): Command {
 			'in total under balanced, per file under modulo, for a list or precision, or auto',
 			asArgument(parseShards),
 		)
-		.addOption(new Option('--strategy <name>', 'how instances are dealt to shards').choices(strategies))
+		.addOption(
+			new Option('--strategy <name>', 'how instances are dealt to shards').choices(strategies),
+		)
 		.option(
 			'--arch <list>',
 			"architectures to build for, or all for the project's own",
@@ -88,7 +96,11 @@ export function addCommonOptions(program: Command): Command {
 		.option('--precision <list>', 'precisions to keep, or all', repeatable(parsePrecisions))
 		.option('--generic-only', 'keep one generic instance of each call')
 		.option('--no-generic-only', 'keep every instance again')
-		.option('--generic <glob>', 'the same, for some lists, targets or precisions', repeatable(parseList))
+		.option(
+			'--generic <glob>',
+			'the same, for some lists, targets or precisions',
+			repeatable(parseList),
+		)
 		.option(
 			'--set <change>',
 			"change cells of the grid: 'list/key/arch/precision name=value', or on, off; none takes them back",

@@ -1,23 +1,25 @@
+import {readProject} from '../actions/open.ts';
+import {chosenPlan} from '../actions/plan.ts';
 import {describeBasis, describeBound} from '../plan/explain.ts';
 import {instanceJobs} from '../plan/jobs.ts';
 import type {Plan} from '../plan/planner.ts';
 import {forecast} from '../plan/simulate.ts';
 import type {Job} from '../plan/types.ts';
-import {selectedOutputs} from '../project/load.ts';
-import {planNotices, turnedOff} from '../project/notices.ts';
-import {type Planning, planFor} from '../project/planning.ts';
 import {descending, unique} from '../support/collections.ts';
 import {columns, formatBytes, formatSeconds, plural, shortenMiddle} from '../support/text.ts';
-import {saveSharedPlan} from '../write/shared-plan.ts';
-import {loadPlanning} from './common.ts';
+import {selectedOutputs} from '../workspace/load.ts';
+import {planNotices, turnedOff} from '../workspace/notices.ts';
+import type {Planning} from '../workspace/planning.ts';
+import {saveSavedPlan} from '../workspace/saved-plan.ts';
+import {projectOptions} from './common.ts';
 import type {Handler} from './options.ts';
 import {note, outputWidth, print, printJson} from './output.ts';
 
-export const plan: Handler<{save?: string}> = options => {
-	const planning = loadPlanning(options);
-	const planned = planFor(planning, options);
+export const plan: Handler<{save?: string}> = async (options, _operands, signal) => {
+	const planning = await readProject(projectOptions(options), {signal, onStep: note});
+	const planned = chosenPlan(planning, options);
 	if (options.save) {
-		saveSharedPlan(options.save, planning, planned);
+		saveSavedPlan(options.save, planning, planned);
 		note(`Saved the plan to ${options.save}`);
 	}
 	if (options.json) printJson(planJson(planning, planned));
@@ -56,7 +58,9 @@ const jobsShown = 20;
 export function planLines(planning: Planning, planned: Plan): string[] {
 	const {limits, costs, workload} = planning;
 	if (planned.jobs.length === 0)
-		return planning.project.tables.length > 0 ? planNotices(planning, planned) : ['No lists found; see shard-tui list'];
+		return planning.project.tables.length > 0
+			? planNotices(planning, planned)
+			: ['No lists found; see shard-tui list'];
 	const original = forecast(workload, new Map(), limits);
 	const jobs = descending(instanceJobs(planned), job => job.seconds);
 	const contents = (job: Job): string =>
@@ -73,7 +77,9 @@ export function planLines(planning: Planning, planned: Plan): string[] {
 		]);
 	const wall = (seconds: number): string => formatSeconds(seconds + costs.startupSeconds);
 	return [
-		...(rows.length > 0 ? columns([['', 'instances', 'time', 'memory', 'basis', 'contents'], ...rows], 'lrrrll') : []),
+		...(rows.length > 0
+			? columns([['', 'instances', 'time', 'memory', 'basis', 'contents'], ...rows], 'lrrrll')
+			: []),
 		...(jobs.length > jobsShown ? [`…and ${jobs.length - jobsShown} shorter ones`] : []),
 		'',
 		`${plural(planned.shards.length, 'shard')}, simulated at ${plural(limits.jobs, 'job')} from costs that are ${describeBasis(planned)}`,

@@ -1,6 +1,6 @@
+import {restoreAll} from '../actions/restore.ts';
 import {locate} from '../project/locate.ts';
 import {displayPath} from '../support/files.ts';
-import {restoreAll} from '../write/restore.ts';
 import type {Handler} from './options.ts';
 import {print, printJson} from './output.ts';
 

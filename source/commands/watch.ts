@@ -1,20 +1,27 @@
-import {failureHeadings, resultLines} from '../build/describe.ts';
+import {failureHeadings, resultLines} from '../actions/build/describe.ts';
+import {readProject} from '../actions/open.ts';
+import {WatchLoop} from '../actions/watch/loop.ts';
 import {exitCodes} from '../support/errors.ts';
 import {shortenMiddle} from '../support/text.ts';
-import {WatchLoop} from '../watch/loop.ts';
-import {loadPlanning} from './common.ts';
+import {projectOptions} from './common.ts';
 import {openScreens} from './open.ts';
 import type {Handler} from './options.ts';
 import {hasTerminal, note, outputWidth, print, printJson} from './output.ts';
 
 export const watch: Handler<{auto?: boolean; run?: string}> = async (options, targets, signal) => {
 	if (hasTerminal() && !options.json)
-		return openScreens(options, signal, {targets, check: options.run, isAutomatic: options.auto ?? false});
+		return openScreens(options, signal, {
+			targets,
+			check: options.run,
+			isAutomatic: options.auto ?? false,
+		});
 
 	// With no terminal there is no key to wait for.
-	const planning = loadPlanning(options);
+	const planning = await readProject(projectOptions(options), {signal, onStep: note});
 	const say = (...lines: string[]): void =>
-		(options.json ? note : print)(lines.map(line => shortenMiddle(line, 2 * outputWidth())).join('\n'));
+		(options.json ? note : print)(
+			lines.map(line => shortenMiddle(line, 2 * outputWidth())).join('\n'),
+		);
 	const totals = {builds: 0, failed: 0};
 	await new WatchLoop(planning, {
 		targets,
@@ -26,7 +33,11 @@ export const watch: Handler<{auto?: boolean; run?: string}> = async (options, ta
 		onBuilt(result, check) {
 			totals.builds++;
 			totals.failed += Number(result.record.status === 'failed' || check?.passed === false);
-			say(...failureHeadings(planning.project.root, result.failures), ...resultLines(result, check), 'Watching');
+			say(
+				...failureHeadings(planning.project.root, result.failures),
+				...resultLines(result, check),
+				'Watching',
+			);
 		},
 	}).run(signal);
 	if (options.json) printJson(totals);

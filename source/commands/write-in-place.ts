@@ -1,11 +1,12 @@
 import {createInterface} from 'node:readline/promises';
+import {readProject} from '../actions/open.ts';
 import {applyInPlace, diffLines} from '../in-place/edits.ts';
 import {proposeInPlace} from '../in-place/propose.ts';
 import {exitCodes, UserError} from '../support/errors.ts';
 import {displayPath} from '../support/files.ts';
 import {interrupted} from '../support/run.ts';
 import {plural} from '../support/text.ts';
-import {loadPlanning} from './common.ts';
+import {projectOptions} from './common.ts';
 import type {Handler} from './options.ts';
 import {hasTerminal, note, print, printJson} from './output.ts';
 
@@ -14,7 +15,7 @@ export const writeInPlace: Handler<{dryRun?: boolean; check?: boolean; yes?: boo
 	_operands,
 	signal,
 ) => {
-	const planning = loadPlanning(options);
+	const planning = await readProject(projectOptions(options), {signal, onStep: note});
 	const {project} = planning;
 	const {edits, notes, changesOrder} = proposeInPlace(planning);
 	const diff = diffLines(project.root, edits);

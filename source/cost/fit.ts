@@ -1,5 +1,6 @@
-import type {Instance, Source} from '../lists/types.ts';
-import type {Toolchain} from '../project/toolchain.ts';
+import type {Source} from '../lists/types.ts';
+import type {Toolchain} from '../model/compile.ts';
+import type {Instance} from '../model/instance.ts';
 import {groupBy, median, unique} from '../support/collections.ts';
 import {guess, shapeOf} from './model.ts';
 import {fitFactors, type Term} from './regression.ts';
@@ -25,14 +26,22 @@ const siteOf = (id: string): string => id.slice(0, 10);
 const groupOf = (id: string): string => id.slice(10);
 
 /** Fits set-up, group and instance costs to the compiles of sources that share a prologue. */
-export function fitFamily(sources: Source[], toolchain: Toolchain, observations: Observation[]): FamilyCosts {
+export function fitFamily(
+	sources: Source[],
+	toolchain: Toolchain,
+	observations: Observation[],
+): FamilyCosts {
 	// One statement can stand for none or for hundreds of instantiations; the rows of a list are much alike.
-	const own = sources[0]!.format.dispatches ? 'row' : 'statement';
+	const own = sources[0]!.format.hasEvenCosts ? 'row' : 'statement';
 	const terms = (measure: 0 | 1) => {
-		const prior = (kind: 'setup' | 'group' | 'instance'): number => guess(kind, toolchain.language)[measure];
+		const prior = (kind: 'setup' | 'group' | 'instance'): number =>
+			guess(kind, toolchain.language)[measure];
 		return {
 			setup: {prior: prior('setup'), factors: ['scale', 'setup']},
-			group: (group: string): Term => ({prior: prior('group'), factors: ['scale', 'groups', `${own} ${group}`]}),
+			group: (group: string): Term => ({
+				prior: prior('group'),
+				factors: ['scale', 'groups', `${own} ${group}`],
+			}),
 			instance: (group: string, site?: string): Term => ({
 				prior: prior('instance'),
 				factors: ['scale', 'instances', `${own} ${group}`, ...(site ? [`site ${site}`] : [])],
@@ -48,11 +57,19 @@ export function fitFamily(sources: Source[], toolchain: Toolchain, observations:
 				...unique(ids.map(groupOf)).map(model.group),
 				...ids.map(id => model.instance(groupOf(id), siteOf(id))),
 			];
-			return [{terms: isPart ? parts : [model.setup, ...parts], measured, noise: isPart ? noise.part : noise.whole}];
+			return [
+				{
+					terms: isPart ? parts : [model.setup, ...parts],
+					measured,
+					noise: isPart ? noise.part : noise.whole,
+				},
+			];
 		});
 		// Among many compiles of one statement each, the cheapest is nearly all set-up.
 		const singles =
-			own === 'statement' ? samples.filter(({terms: parts}) => parts.length === 3).map(({measured}) => measured) : [];
+			own === 'statement'
+				? samples.filter(({terms: parts}) => parts.length === 3).map(({measured}) => measured)
+				: [];
 		if (singles.length >= manySingles)
 			samples.push({terms: [model.setup], measured: 0.95 * Math.min(...singles), noise: 0.01});
 		return {model, valueOf: fitFactors(samples, factor => spreads[factor.split(' ')[0]!]!)};
@@ -79,10 +96,15 @@ export function fitFamily(sources: Source[], toolchain: Toolchain, observations:
 		setup: costOf(model => model.setup),
 		hostShare: median(observations.flatMap(({hostShare}) => hostShare ?? [])),
 		groups: Object.fromEntries(
-			unique(seen.map(groupOf)).flatMap(group => (rows.has(group) ? [[group, groupCosts(rows.get(group)![0]!)]] : [])),
+			unique(seen.map(groupOf)).flatMap(group =>
+				rows.has(group) ? [[group, groupCosts(rows.get(group)![0]!)]] : [],
+			),
 		),
 		sites: Object.fromEntries(
-			unique(seen.map(siteOf)).map(site => [site, costOf(() => ({prior: 1, factors: [`site ${site}`]}))]),
+			unique(seen.map(siteOf)).map(site => [
+				site,
+				costOf(() => ({prior: 1, factors: [`site ${site}`]})),
+			]),
 		),
 	};
 }

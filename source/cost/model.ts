@@ -1,6 +1,6 @@
-import type {Instance, Source} from '../lists/types.ts';
-import type {Language} from '../project/flags.ts';
-import type {Toolchain} from '../project/toolchain.ts';
+import type {Source} from '../lists/types.ts';
+import type {Language, Toolchain} from '../model/compile.ts';
+import type {Instance} from '../model/instance.ts';
 import {cached} from '../support/collections.ts';
 import {digest} from '../support/files.ts';
 import type {Basis, Cost, CostTable, Estimate} from './types.ts';
@@ -10,8 +10,22 @@ type Guesses = Record<'setup' | 'group' | 'instance' | 'file' | 'standIn' | 'emp
 
 /** Only their ratios shape a first plan. They follow compiles of tiled GPU kernels, where set-up is dear. */
 const guesses: Record<Language, Guesses> = {
-	hip: {setup: [16, 520], group: [7, 60], instance: [2, 12], file: [20, 600], standIn: [4, 280], empty: [1, 130]},
-	cuda: {setup: [6, 400], group: [3, 30], instance: [1.2, 10], file: [10, 500], standIn: [2, 200], empty: [1, 130]},
+	hip: {
+		setup: [16, 520],
+		group: [7, 60],
+		instance: [2, 12],
+		file: [20, 600],
+		standIn: [4, 280],
+		empty: [1, 130],
+	},
+	cuda: {
+		setup: [6, 400],
+		group: [3, 30],
+		instance: [1.2, 10],
+		file: [10, 500],
+		standIn: [2, 200],
+		empty: [1, 130],
+	},
 	'c++': {
 		setup: [1.5, 150],
 		group: [0.6, 8],
@@ -24,11 +38,13 @@ const guesses: Record<Language, Guesses> = {
 
 const defaultHostShare = 0.35;
 
-export const familyKey = (source: Source, toolchain: Toolchain): string => `${toolchain.key} ${source.prologue}`;
+export const familyKey = (source: Source, toolchain: Toolchain): string =>
+	`${toolchain.key} ${source.prologue}`;
 export const fileKey = (name: string, toolchain: Toolchain): string => `${toolchain.key}\t${name}`;
 export const standInName = (name: string): string => `stand-in:${name}`;
 export const emptyShardName = 'empty:';
-export const shapeOf = ({text}: Instance): string => digest(text.match(/\b\d+\b/g)?.join() ?? text, 6);
+export const shapeOf = ({text}: Instance): string =>
+	digest(text.match(/\b\d+\b/g)?.join() ?? text, 6);
 
 /** CPU time relative to a compile for one architecture. */
 export const passWeight = ({devicePasses}: Toolchain, hostShare = defaultHostShare): number =>
@@ -40,7 +56,9 @@ export function concurrency(
 	hostShare = defaultHostShare,
 ): {wall: number; memory: number} {
 	const passes = Math.max(1, devicePasses);
-	const wall = (hostShare + (1 - hostShare) * Math.ceil(passes / threads)) / (hostShare + (1 - hostShare) * passes);
+	const wall =
+		(hostShare + (1 - hostShare) * Math.ceil(passes / threads)) /
+		(hostShare + (1 - hostShare) * passes);
 	return {wall, memory: Math.min(passes, threads)};
 }
 
@@ -84,12 +102,21 @@ export class CostModel {
 	}
 
 	/** The cost of a row's shared instantiations, or of one more instance of it. */
-	row(kind: 'group' | 'instance', instance: Instance, source: Source, toolchain: Toolchain): Estimate {
+	row(
+		kind: 'group' | 'instance',
+		instance: Instance,
+		source: Source,
+		toolchain: Toolchain,
+	): Estimate {
 		if (!this.#kernels.has(instance.kernel)) return this.#average(kind, toolchain);
 		const known = this.table.families[familyKey(source, toolchain)]?.groups[instance.group];
 		if (known) return estimate(known[kind], 'measured');
 		const shape = cached(this.#shapes, instance.group, () => shapeOf(instance));
-		return this.#similar(likenessKeys(kind, toolchain.key, instance.group, instance.kernel, shape), kind, toolchain);
+		return this.#similar(
+			likenessKeys(kind, toolchain.key, instance.group, instance.kernel, shape),
+			kind,
+			toolchain,
+		);
 	}
 
 	siteFactors(source: Source, toolchain: Toolchain): Record<string, Cost> {
@@ -139,7 +166,13 @@ const estimate = ([seconds, bytes]: Cost, basis: Basis): Estimate => ({seconds, 
 const fileKind = (name: string): 'standIn' | 'empty' | 'file' =>
 	name === emptyShardName ? 'empty' : name.startsWith(standInName('')) ? 'standIn' : 'file';
 
-const likenessKeys = (kind: string, toolchain: string, group: string, kernel: string, shape: string): string[] => {
+const likenessKeys = (
+	kind: string,
+	toolchain: string,
+	group: string,
+	kernel: string,
+	shape: string,
+): string[] => {
 	const prefix = `${kind} ${toolchain}`;
 	return [`${prefix} row ${group}`, `${prefix} ${kernel} ${shape}`, `${prefix} ${kernel}`, prefix];
 };

@@ -15,7 +15,10 @@ const settled = 0.999;
  * Finds the most likely factors, given how far each is expected to stray from 1 (`spread`, in log units). There are
  * usually more factors than samples, so the priors decide what the samples cannot. Working in logs keeps costs positive.
  */
-export function fitFactors(samples: Sample[], spread: (factor: string) => number): (term: Term) => number {
+export function fitFactors(
+	samples: Sample[],
+	spread: (factor: string) => number,
+): (term: Term) => number {
 	const names = unique(samples.flatMap(({terms}) => terms.flatMap(term => term.factors)));
 	const columns = new Map(names.map((name, column) => [name, column]));
 	const spreads = names.map(spread);
@@ -24,12 +27,17 @@ export function fitFactors(samples: Sample[], spread: (factor: string) => number
 	const valueOf = ({prior, factors}: Term): number =>
 		prior *
 		Math.exp(
-			sum(factors, name => (columns.has(name) ? solution[columns.get(name)!]! * spreads[columns.get(name)!]! : 0)),
+			sum(factors, name =>
+				columns.has(name) ? solution[columns.get(name)!]! * spreads[columns.get(name)!]! : 0,
+			),
 		);
 
 	const misfit = (): number =>
 		sum(solution, value => value ** 2) +
-		sum(samples, ({terms, measured, noise}) => (Math.log(sum(terms, valueOf) / measured) / noise) ** 2);
+		sum(
+			samples,
+			({terms, measured, noise}) => (Math.log(sum(terms, valueOf) / measured) / noise) ** 2,
+		);
 
 	for (let iteration = 0; iteration < (samples.length > 0 ? iterations : 0); iteration++) {
 		const slopes = new Matrix(samples.length, names.length);
@@ -47,7 +55,9 @@ export function fitFactors(samples: Sample[], spread: (factor: string) => number
 			return Math.log(measured / total) + linear;
 		});
 		const transposed = slopes.transpose();
-		const covariance = slopes.mmul(transposed).add(Matrix.diag(samples.map(({noise}) => noise ** 2)));
+		const covariance = slopes
+			.mmul(transposed)
+			.add(Matrix.diag(samples.map(({noise}) => noise ** 2)));
 		const next = transposed
 			.mmul(new CholeskyDecomposition(covariance).solve(Matrix.columnVector(targets)))
 			.getColumn(0);

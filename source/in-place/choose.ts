@@ -1,12 +1,12 @@
+import type {BuiltSource} from '../lists/sources.ts';
+import type {Instance} from '../model/instance.ts';
 import {shardJob} from '../plan/jobs.ts';
 import {score} from '../plan/refine.ts';
 import {forecast} from '../plan/simulate.ts';
 import {Slots} from '../plan/slots.ts';
 import type {Family, Item, Job} from '../plan/types.ts';
-import type {Instance} from '../lists/types.ts';
-import type {Planning} from '../project/planning.ts';
-import type {BuiltSource} from '../project/sources.ts';
 import {groupBy, largest, minBy, range, sum} from '../support/collections.ts';
+import type {Planning} from '../workspace/planning.ts';
 
 /** One way for the project to split a source itself: the instances of each file, in order. */
 export type Split = Instance[][];
@@ -44,20 +44,32 @@ export function chooseSplits(planning: Planning, options: Map<BuiltSource, Split
 	);
 	const simulate = (picks: Map<BuiltSource, number>): {wall: number; merit: number} => {
 		const durations = steps.flatMap(
-			step => priced.get(step[0]!.source!)?.[picks.get(step[0]!.source!)!] ?? step.map(job => job.seconds),
+			step =>
+				priced.get(step[0]!.source!)?.[picks.get(step[0]!.source!)!] ??
+				step.map(job => job.seconds),
 		);
 		const slots = new Slots(limits.jobs);
 		for (const seconds of durations) slots.run(seconds);
-		return {wall: slots.latest, merit: score(slots.latest, sum(durations, seconds => seconds) / limits.jobs)};
+		return {
+			wall: slots.latest,
+			merit: score(slots.latest, sum(durations, seconds => seconds) / limits.jobs),
+		};
 	};
 
 	// Splitting one of two equal files gains nothing, so the search starts from the best count for all of them.
 	const uniform = range(largest(options.values(), splits => splits.length)).map(
-		index => new Map(Array.from(options, ([source, splits]) => [source, Math.min(index, splits.length - 1)])),
+		index =>
+			new Map(
+				Array.from(options, ([source, splits]) => [source, Math.min(index, splits.length - 1)]),
+			),
 	);
-	const picks = minBy(uniform, candidate => simulate(candidate).merit) ?? new Map<BuiltSource, number>();
+	const picks =
+		minBy(uniform, candidate => simulate(candidate).merit) ?? new Map<BuiltSource, number>();
 	for (const [source, splits] of options)
-		picks.set(source, minBy(range(splits.length), index => simulate(picks.set(source, index)).merit)!);
+		picks.set(
+			source,
+			minBy(range(splits.length), index => simulate(picks.set(source, index)).merit)!,
+		);
 	return {
 		splits: new Map(Array.from(picks, ([source, index]) => [source, options.get(source)![index]!])),
 		secondsBefore,

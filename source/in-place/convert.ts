@@ -5,13 +5,13 @@ import {applyEdits, blankComments, type Edit} from '../lists/scanner/code.ts';
 import {CppFile} from '../lists/scanner/cpp-file.ts';
 import {namespaceOf} from '../lists/scanner/declarations.ts';
 import {parseInclude, type SourceTree} from '../lists/source-tree.ts';
+import type {BuiltSource} from '../lists/sources.ts';
 import {type Call, findCalls} from '../lists/tuple/calls.ts';
-import type {Project} from '../project/load.ts';
-import type {BuiltSource} from '../project/sources.ts';
 import {unique} from '../support/collections.ts';
 import {UserError} from '../support/errors.ts';
 import {displayPath, isFile, isInside} from '../support/files.ts';
 import {escapeRegExp, lineEndOf} from '../support/text.ts';
+import type {Project} from '../workspace/load.ts';
 import type {Draft} from './edits.ts';
 
 /** The project's CMake function, with the text of the files that it generates from, and its C++ filter. */
@@ -29,7 +29,9 @@ export function findHelper(tree: SourceTree): Helper {
 		);
 	}
 	const templates = tree.files.filter(
-		file => path.dirname(file) === path.dirname(module) && tree.text(module).includes(`/${path.basename(file)}"`),
+		file =>
+			path.dirname(file) === path.dirname(module) &&
+			tree.text(module).includes(`/${path.basename(file)}"`),
 	);
 	const filter = tree.scan(header).declarations.find(({name}) => name === moduloFilter);
 	return {
@@ -79,8 +81,12 @@ export function convertToModulo(
 		? ''
 		: `::${helper.filterNamespace.join('::')}::`;
 	const insert = (start: number, inserted: string): Edit => ({start, end: start, text: inserted});
-	const isIncluded = [...tree.closure(source.path, flags?.includeDirectories)].includes(helper.header);
-	const lastInclude = file.directives.findLast(({keyword, guards}) => keyword === 'include' && guards.length === 0);
+	const isIncluded = [...tree.closure(source.path, flags?.includeDirectories)].includes(
+		helper.header,
+	);
+	const lastInclude = file.directives.findLast(
+		({keyword, guards}) => keyword === 'include' && guards.length === 0,
+	);
 	const include = `#include "${helper.header.replace(/^.*\/include\//, '')}"${newline}`;
 	const head = [
 		`using ${name} = ${parameter.replace(new RegExp(String.raw`\s*&\s*${output}$`), '')};`,
@@ -95,8 +101,14 @@ export function convertToModulo(
 	draft.write(
 		template,
 		applyEdits(text, [
-			...(isIncluded ? [] : [insert(lastInclude ? text.indexOf('\n', lastInclude.end - 1) + 1 : 0, include)]),
-			{start: owner.start, end: file.bare.lastIndexOf(')', owner.bodyStart) + 1, text: head.join(newline)},
+			...(isIncluded
+				? []
+				: [insert(lastInclude ? text.indexOf('\n', lastInclude.end - 1) + 1 : 0, include)]),
+			{
+				start: owner.start,
+				end: file.bare.lastIndexOf(')', owner.bodyStart) + 1,
+				text: head.join(newline),
+			},
 			...renames,
 			...calls.flatMap(({passed: {span}}) => [
 				insert(span.start, `${qualifier}${moduloFilter}<`),
@@ -108,7 +120,12 @@ export function convertToModulo(
 	draft.write(source.path, null);
 }
 
-function findObstacle(file: CppFile, calls: Call[], tree: SourceTree, helper: Helper): string | undefined {
+function findObstacle(
+	file: CppFile,
+	calls: Call[],
+	tree: SourceTree,
+	helper: Helper,
+): string | undefined {
 	const {owner, parameter, output} = calls[0]!;
 	if (file.declarations.some(declaration => declaration !== owner && declaration.kind !== 'shared'))
 		return 'it defines more than one function';
@@ -127,18 +144,23 @@ function findObstacle(file: CppFile, calls: Call[], tree: SourceTree, helper: He
 		return 'every shard would repeat the other statements of its function';
 	if (
 		file.directives.some(
-			({keyword, rest: operand}) => keyword === 'include' && tree.resolveBeside(file.path, parseInclude(operand)!),
+			({keyword, rest: operand}) =>
+				keyword === 'include' && tree.resolveBeside(file.path, parseInclude(operand)!),
 		)
 	)
 		return 'it includes a header that lies beside it';
 	if (
 		calls.some(({list}) =>
-			list.aliases.some(({name, target}) => `add_${name}` === owner.name && target.file.path !== file.path),
+			list.aliases.some(
+				({name, target}) => `add_${name}` === owner.name && target.file.path !== file.path,
+			),
 		)
 	)
 		return 'a header has a list with the name that the vector needs';
 	const generated = unique(
-		Array.from(helper.templates.matchAll(/namespace\s+([\w:]+)\s*\{/g)).flatMap(match => match[1]!.split('::')),
+		Array.from(helper.templates.matchAll(/namespace\s+([\w:]+)\s*\{/g)).flatMap(match =>
+			match[1]!.split('::'),
+		),
 	).join('::');
 	return generated === namespaceOf(owner.scopes).join('::')
 		? undefined
@@ -152,7 +174,11 @@ function listInCMake(
 	source: string,
 	{name, shards, module}: {name: string; shards: number; module: string},
 ): void {
-	for (let directory = path.dirname(source); isInside(root, `${directory}/`); directory = path.dirname(directory)) {
+	for (
+		let directory = path.dirname(source);
+		isInside(root, `${directory}/`);
+		directory = path.dirname(directory)
+	) {
 		const cmakeLists = path.join(directory, 'CMakeLists.txt');
 		const text = draft.read(cmakeLists);
 		const code = text.replaceAll(/#.*/g, comment => ' '.repeat(comment.length));
@@ -160,12 +186,14 @@ function listInCMake(
 		const [mention, second] = code.matchAll(
 			new RegExp(String.raw`(?<=[\s(])"?${escapeRegExp(relative)}"?(?=[\s)])`, 'g'),
 		);
-		const command = mention && [...code.slice(0, mention.index).matchAll(/^([ \t]*)\w+[ \t]*\(/gm)].at(-1);
+		const command =
+			mention && [...code.slice(0, mention.index).matchAll(/^([ \t]*)\w+[ \t]*\(/gm)].at(-1);
 		if (second) break;
 		if (!mention || !command) continue;
-		const isIncluded = new RegExp(String.raw`^include\s*\([^)]*${escapeRegExp(path.parse(module).name)}`, 'm').test(
-			code.slice(0, command.index),
-		);
+		const isIncluded = new RegExp(
+			String.raw`^include\s*\([^)]*${escapeRegExp(path.parse(module).name)}`,
+			'm',
+		).test(code.slice(0, command.index));
 		const lines = [
 			...(isIncluded ? [] : [`include(\${PROJECT_SOURCE_DIR}/${displayPath(root, module)})`]),
 			`${shardingFunction}(`,

@@ -1,19 +1,31 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {createTwoFilesPatch} from 'diff';
+import * as z from 'zod';
 import type {Location} from '../project/locate.ts';
+import {exclusively} from '../state/lock.ts';
+import {statePaths} from '../state/paths.ts';
+import {readStored, writeStored} from '../state/stored.ts';
 import {UserError} from '../support/errors.ts';
-import {digest, displayPath, isFile, isInside, realPath, removeTemporaries, writeIfChanged} from '../support/files.ts';
-import {readStored, writeStored} from '../support/stored.ts';
-import {exclusively} from '../write/lock.ts';
-import {statePaths} from '../write/stored-plan.ts';
+import {
+	digest,
+	displayPath,
+	isFile,
+	isInside,
+	realPath,
+	removeTemporaries,
+	writeIfChanged,
+} from '../support/files.ts';
+
+const journalFormat = {schema: z.custom<Journal>()};
 
 /** One character a byte, so that whatever is not edited keeps its encoding and line ends. Null where there is no file. */
 export type Bytes = string | null;
 
 export type FileEdit = {file: string; before: Bytes; after: Bytes};
 
-export const readBytes = (file: string): Bytes => (isFile(file) ? fs.readFileSync(file, 'latin1') : null);
+export const readBytes = (file: string): Bytes =>
+	isFile(file) ? fs.readFileSync(file, 'latin1') : null;
 
 function writeBytes(file: string, bytes: Bytes): void {
 	if (bytes === null) fs.rmSync(file, {force: true});
@@ -26,8 +38,11 @@ export class Draft {
 
 	/** New files first and deletions last, so that the project builds at every step. */
 	get edits(): FileEdit[] {
-		const rank = ({before, after}: FileEdit): number => Number(after === null) - Number(before === null);
-		return [...this.#edits.values()].filter(({before, after}) => before !== after).sort((a, b) => rank(a) - rank(b));
+		const rank = ({before, after}: FileEdit): number =>
+			Number(after === null) - Number(before === null);
+		return [...this.#edits.values()]
+			.filter(({before, after}) => before !== after)
+			.sort((a, b) => rank(a) - rank(b));
 	}
 
 	read(file: string): string {
@@ -44,7 +59,15 @@ export function diffLines(root: string, edits: FileEdit[]): string[] {
 		const [from, to] = [before, after].map(bytes => Buffer.from(bytes ?? '', 'latin1').toString());
 		const name = (side: string, bytes: Bytes): string =>
 			bytes === null ? '/dev/null' : `${side}/${displayPath(root, file)}`;
-		return createTwoFilesPatch(name('a', before), name('b', after), from!, to!, undefined, undefined, {context: 2})
+		return createTwoFilesPatch(
+			name('a', before),
+			name('b', after),
+			from!,
+			to!,
+			undefined,
+			undefined,
+			{context: 2},
+		)
 			.trimEnd()
 			.split(/\r?\n/)
 			.slice(1);
@@ -64,7 +87,7 @@ const journalFiles = ({root, buildPath}: Location): string[] =>
 
 function readJournal(file: string): Journal['files'] {
 	const fix = 'Undo the in-place edits with your version control, then delete it.';
-	const {files} = readStored<Journal>(file, fix) ?? {files: []};
+	const {files} = readStored(file, journalFormat, fix) ?? {files: []};
 	const isSound =
 		Array.isArray(files) &&
 		files.every(
@@ -78,8 +101,11 @@ function readJournal(file: string): Journal['files'] {
 }
 
 function assertInside(root: string, file: string): void {
-	const real = isFile(file) ? realPath(file) : path.join(realPath(path.dirname(file)), path.basename(file));
-	if (!isInside(root, real)) throw new UserError(`${file} lies outside ${root}.`, 'Edit that file by hand.');
+	const real = isFile(file)
+		? realPath(file)
+		: path.join(realPath(path.dirname(file)), path.basename(file));
+	if (!isInside(root, real))
+		throw new UserError(`${file} lies outside ${root}.`, 'Edit that file by hand.');
 }
 
 export const applyInPlace = (location: Location, edits: FileEdit[]): Promise<void> =>
@@ -98,10 +124,15 @@ function journalAndWrite(location: Location, edits: FileEdit[]): void {
 		// Once the user has edited our version, theirs is the one to come back to.
 		const entry = earlier?.ours.includes(hashOf(before))
 			? earlier
-			: {path: name, original: before, mode: fs.statSync(file, {throwIfNoEntry: false})?.mode, ours: []};
+			: {
+					path: name,
+					original: before,
+					mode: fs.statSync(file, {throwIfNoEntry: false})?.mode,
+					ours: [],
+				};
 		entries.set(name, {...entry, ours: [...entry.ours, hashOf(after)]});
 	}
-	writeStored(journal, {files: [...entries.values()]});
+	writeStored(journal, journalFormat, {files: [...entries.values()]});
 	for (const {file, after} of edits) writeBytes(file, after);
 }
 

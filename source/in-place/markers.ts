@@ -1,10 +1,10 @@
+import type {BuiltSource} from '../lists/sources.ts';
 import {findMarkers} from '../lists/statements/markers.ts';
 import {markedStatements} from '../lists/statements/reader.ts';
-import type {Instance} from '../lists/types.ts';
-import type {Planning} from '../project/planning.ts';
-import type {BuiltSource} from '../project/sources.ts';
+import type {Instance} from '../model/instance.ts';
 import {groupBy, largest, range, sum} from '../support/collections.ts';
 import {lineEndOf} from '../support/text.ts';
+import type {Planning} from '../workspace/planning.ts';
 import {pricer, type Split} from './choose.ts';
 
 const mostPieces = 64;
@@ -14,12 +14,16 @@ function unbreakableRuns({project: {tree}}: Planning, source: BuiltSource): Inst
 	const file = tree.scan(source.path);
 	const markers = findMarkers(tree.text(source.path))!;
 	const statements = markedStatements(file, markers);
-	const guards = file.directives.findLast(({start}) => file.lineAt(start) < markers.begin)?.guards ?? [];
+	const guards =
+		file.directives.findLast(({start}) => file.lineAt(start) < markers.begin)?.guards ?? [];
 	let run = 0;
 	const runs = statements.map(({start, scopes}, index) => {
 		const previous = statements[index - 1];
-		const isOutermost = file.guardsAt(start).length === guards.length && scopes === statements[0]!.scopes;
-		return previous && isOutermost && file.lineAt(previous.end - 1) < file.lineAt(start) ? ++run : run;
+		const isOutermost =
+			file.guardsAt(start).length === guards.length && scopes === statements[0]!.scopes;
+		return previous && isOutermost && file.lineAt(previous.end - 1) < file.lineAt(start)
+			? ++run
+			: run;
 	});
 	return [...groupBy(source.instances.entries(), ([index]) => runs[index]).values()].map(members =>
 		members.map(([, instance]) => instance),
@@ -60,7 +64,8 @@ export function markerSplits(planning: Planning, source: BuiltSource): Split[] {
 export function moveMarkers(text: string, split: Split): string {
 	const lines = text.split(/(?<=\n)/);
 	const old = new Set(findMarkers(text)!.splits.map(line => line - 1));
-	const isComment = (index: number): boolean => /^\s*\/\/(?! (?:begin|split))/.test(lines[index] ?? '');
+	const isComment = (index: number): boolean =>
+		/^\s*\/\/(?! (?:begin|split))/.test(lines[index] ?? '');
 	const wanted = new Set<number>();
 	for (const [first] of split.slice(1)) {
 		let index = first!.line - 1;
@@ -72,8 +77,12 @@ export function moveMarkers(text: string, split: Split): string {
 	}
 	return lines
 		.map((line, index) => {
-			const kept = old.has(index) ? line.replace(/^\s*\/\/ split.*\r?\n|[ \t]*\/\/ split.*/, '') : line;
-			return wanted.has(index) ? `${/^[ \t]*/.exec(line)![0]}// split${lineEndOf(text)}${kept}` : kept;
+			const kept = old.has(index)
+				? line.replace(/^\s*\/\/ split.*\r?\n|[ \t]*\/\/ split.*/, '')
+				: line;
+			return wanted.has(index)
+				? `${/^[ \t]*/.exec(line)![0]}// split${lineEndOf(text)}${kept}`
+				: kept;
 		})
 		.join('');
 }

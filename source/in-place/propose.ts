@@ -2,15 +2,15 @@ import {findShardingCall} from '../lists/modulo/cmake-call.ts';
 import {splitByModulo} from '../lists/modulo/format.ts';
 import {editTable} from '../lists/rocfft/edit.ts';
 import {readSupport} from '../lists/rocfft/reader.ts';
-import type {Instance} from '../lists/types.ts';
-import {parseCellChange} from '../project/cell-changes.ts';
-import {isNarrowed} from '../project/load.ts';
-import type {Planning} from '../project/planning.ts';
-import type {BuiltSource} from '../project/sources.ts';
+import type {BuiltSource} from '../lists/sources.ts';
+import type {Instance} from '../model/instance.ts';
+import {parseCellChange} from '../project/config/cell-changes.ts';
 import {largest, range} from '../support/collections.ts';
 import {UserError} from '../support/errors.ts';
 import {displayPath} from '../support/files.ts';
 import {formatSeconds, plural} from '../support/text.ts';
+import {isNarrowed} from '../workspace/load.ts';
+import type {Planning} from '../workspace/planning.ts';
 import {chooseSplits, type Split} from './choose.ts';
 import {convertToModulo, findHelper, type Helper} from './convert.ts';
 import {Draft, type FileEdit} from './edits.ts';
@@ -29,7 +29,9 @@ function proposeTableEdits({project: {tables, tree}, choices}: Planning): FileEd
 	const changes = (choices.set ?? [])
 		.map(parseCellChange)
 		.flatMap(change =>
-			tables.filter(({name, format}) => format === 'rocfft' && name === change.list).map(({path}) => ({change, path})),
+			tables
+				.filter(({name, isEditedInPlace}) => isEditedInPlace && name === change.list)
+				.map(({path}) => ({change, path})),
 		);
 	for (const {change, path} of changes)
 		draft.write(path, editTable(path, draft.read(path), change, readSupport(path, tree)));
@@ -44,13 +46,17 @@ function proposeSplits(planning: Planning): Proposal {
 	for (const source of project.sources.filter(candidate => active(candidate).length > 0)) {
 		const {format, pieces} = source;
 		// Converting a file is a larger change, so it must be named.
-		if (format.dispatches ? !pieces && !isNarrowed(choices) : !pieces) continue;
+		if (format.inPlace === 'modulo' ? !pieces && !isNarrowed(choices) : !pieces) continue;
 		const longestCall = largest(active(source), ({index}) => index + 1);
-		const splits = format.dispatches
-			? range(longestCall).map(index => splitByModulo(active(source), index + 1))
-			: markerSplits(planning, source);
+		const splits =
+			format.inPlace === 'modulo'
+				? range(longestCall).map(index => splitByModulo(active(source), index + 1))
+				: markerSplits(planning, source);
 		const fixed = choices.listShards?.[source.instances[0]!.list] ?? choices.shards;
-		const allowed = fixed === undefined ? splits : [splits.find(split => split.length >= fixed) ?? splits.at(-1)!];
+		const allowed =
+			fixed === undefined
+				? splits
+				: [splits.find(split => split.length >= fixed) ?? splits.at(-1)!];
 		if (splits.length > 0) options.set(source, allowed);
 	}
 	if (options.size === 0) {
@@ -60,11 +66,13 @@ function proposeSplits(planning: Planning): Proposal {
 		);
 	}
 	const isUnconverted = (source: BuiltSource): boolean => !source.pieces;
-	const helper: Helper | undefined = [...options.keys()].some(isUnconverted) ? findHelper(project.tree) : undefined;
+	const helper: Helper | undefined = [...options.keys()].some(isUnconverted)
+		? findHelper(project.tree)
+		: undefined;
 	if (
 		choices.jobs === undefined &&
 		choices.shards === undefined &&
-		[...options.keys()].some(({format}) => format.dispatches)
+		[...options.keys()].some(({format}) => format.inPlace === 'modulo')
 	) {
 		throw new UserError(
 			'A modulo count goes into the project, for machines other than this one.',
@@ -77,15 +85,21 @@ function proposeSplits(planning: Planning): Proposal {
 	const notes: string[] = [];
 	let changesOrder = false;
 	for (const [source, split] of splits) {
-		const before = (source.pieces ?? [source.instances]).map(piece => piece.filter(({isActive}) => isActive));
+		const before = (source.pieces ?? [source.instances]).map(piece =>
+			piece.filter(({isActive}) => isActive),
+		);
 		const name = displayPath(project.root, source.path);
-		if (!source.format.dispatches) draft.write(source.path, moveMarkers(draft.read(source.path), split));
+		if (source.format.inPlace === 'markers')
+			draft.write(source.path, moveMarkers(draft.read(source.path), split));
 		else if (split.length === before.length) continue;
 		else if (isUnconverted(source)) convertToModulo(draft, project, source, split.length, helper!);
 		else setShardCount(draft, planning, source, split.length);
 		notes.push(`${name}: ${before.length} → ${plural(split.length, 'shard')}`);
 		const [was, now] = [before.flat(), split.flat()];
-		const moved = source.format.dispatches ? now.filter((instance, index) => instance !== was[index]).length : 0;
+		const moved =
+			source.format.inPlace === 'modulo'
+				? now.filter((instance, index) => instance !== was[index]).length
+				: 0;
 		if (moved > 0)
 			notes.push(
 				`  ${moved} of ${plural(now.length, 'instance')} would register at another position; the first stays first`,
@@ -98,7 +112,12 @@ function proposeSplits(planning: Planning): Proposal {
 	return {edits: draft.edits, notes, changesOrder};
 }
 
-function setShardCount(draft: Draft, {project}: Planning, source: BuiltSource, count: number): void {
+function setShardCount(
+	draft: Draft,
+	{project}: Planning,
+	source: BuiltSource,
+	count: number,
+): void {
 	const call = findShardingCall(source.path, project.tree);
 	if (!call?.shards)
 		throw new UserError(

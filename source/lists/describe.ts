@@ -1,5 +1,5 @@
+import type {Instance} from '../model/instance.ts';
 import {displayPath} from '../support/files.ts';
-import type {Instance} from './types.ts';
 
 export const describeInstance = ({list, index, context, text}: Instance): string =>
 	`${list}${context} row ${index + 1}: ${text}`;

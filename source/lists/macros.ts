@@ -7,7 +7,11 @@ import type {ReadContext} from './types.ts';
 const definitionsByTree = new WeakMap<SourceTree, Map<string, Map<string, string>>>();
 
 /** The body of the first `#define` of a name in a file or its headers. */
-export function findDefinition(file: string, name: string, {tree, flags}: ReadContext): string | undefined {
+export function findDefinition(
+	file: string,
+	name: string,
+	{tree, flags}: ReadContext,
+): string | undefined {
 	const byFile = cached(definitionsByTree, tree, () => new Map());
 	for (const header of tree.closure(file, flags?.includeDirectories)) {
 		if (!tree.text(header).includes(name)) continue;
@@ -31,10 +35,12 @@ export function guardEvaluator(file: string, context: ReadContext): (guards: Gua
 	const verdicts = new Map<Guards, boolean>();
 	const lookup = (name: string): string | undefined =>
 		cached(values, name, () => {
-			if (context.flags) return context.flags.definitions.get(name) ?? findDefinition(file, name, context);
+			if (context.flags)
+				return context.flags.definitions.get(name) ?? findDefinition(file, name, context);
 			return findDefinition(file, name, context) ?? '1';
 		});
-	return guards => guards.length === 0 || cached(verdicts, guards, () => guardsHold(guards, lookup));
+	return guards =>
+		guards.length === 0 || cached(verdicts, guards, () => guardsHold(guards, lookup));
 }
 
 /** Guards are repeated at the end of a shard's prologue, so they must mean the same there, in every pass. */
@@ -47,7 +53,11 @@ export function assertGuardsMovable(guards: Guards, file: CppFile, offset: numbe
 }
 
 /** Text is moved to the end of the prologue, so no macro that it names may change after `offset`. */
-export function assertMacrosSettled(file: CppFile, offset: number, namesUsed: () => Set<string>): void {
+export function assertMacrosSettled(
+	file: CppFile,
+	offset: number,
+	namesUsed: () => Set<string>,
+): void {
 	let names: Set<string> | undefined;
 	for (const directive of file.directivesIn({start: offset, end: file.code.length})) {
 		if (directive.keyword !== 'define' && directive.keyword !== 'undef') continue;

@@ -1,31 +1,15 @@
-import {cached, unique} from '../support/collections.ts';
 import path from 'node:path';
-import type {Instance, Source} from './types.ts';
-
-const spellings = {
-	f8: ['fp8'],
-	bf8: [],
-	i8: ['int8'],
-	f16: ['fp16', 'half', 'float16', 'hp'],
-	bf16: ['b16', 'bhalf', 'bfloat16'],
-	f32: ['fp32', 'float', 'float32', 'single', 'sp'],
-	f64: ['fp64', 'double', 'float64', 'dp'],
-};
-
-export type Precision = keyof typeof spellings;
-
-export const precisions = Object.keys(spellings) as Precision[];
-
-const bySpelling = new Map(
-	precisions.flatMap(name => [name, ...spellings[name]].map(spelling => [spelling, name] as const)),
-);
-
-export const parsePrecision = (text: string): Precision | undefined => bySpelling.get(text.toLowerCase());
+import type {Instance} from '../model/instance.ts';
+import {type Precision, parsePrecision} from '../model/precision.ts';
+import {cached, unique} from '../support/collections.ts';
+import type {Source} from './types.ts';
 
 /** Two-letter spellings are for typing: in C++ names they mean other things, as in `.dp.cpp`. */
 const namedIn = (text: string): Precision[] =>
 	unique(
-		text.split(/[^A-Za-z\d]+/).flatMap(word => (/^[hsd]p$|^single$/i.test(word) ? [] : (parsePrecision(word) ?? []))),
+		text
+			.split(/[^A-Za-z\d]+/)
+			.flatMap(word => (/^[hsd]p$|^single$/i.test(word) ? [] : (parsePrecision(word) ?? []))),
 	);
 
 const bySite = new WeakMap<Source, Map<string, Precision[]>>();
@@ -39,7 +23,11 @@ export function precisionsOf(source: Source, instance: Instance): Precision[] {
 		cached(bySite, source, () => new Map()),
 		instance.site,
 		() =>
-			[path.basename(source.path), instance.list, instance.context].map(namedIn).find(found => found.length > 0) ?? [],
+			[path.basename(source.path), instance.list, instance.context]
+				.map(namedIn)
+				.find(found => found.length > 0) ?? [],
 	);
-	return named.length > 0 ? named : namedIn(instance.text.slice(instance.text.search(/[<(]/) + 1)).slice(0, 1);
+	return named.length > 0
+		? named
+		: namedIn(instance.text.slice(instance.text.search(/[<(]/) + 1)).slice(0, 1);
 }

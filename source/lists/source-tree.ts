@@ -92,7 +92,9 @@ export class SourceTree {
 			this.resolveBeside(includer, include) ??
 			cached(searches, include.name, () =>
 				directories
-					? directories.map(directory => path.resolve(directory, include.name)).find(file => this.#isFile(file))
+					? directories
+							.map(directory => path.resolve(directory, include.name))
+							.find(file => this.#isFile(file))
 					: this.#findByName(include.name),
 			)
 		);
@@ -119,12 +121,20 @@ export class SourceTree {
 
 function readLimited(file: string, size: number): string {
 	if (size > maximumFileBytes) {
-		throw new NotUnderstood(file, 1, `the file is larger than the limit of ${maximumFileBytes / 2 ** 20} MB`);
+		throw new NotUnderstood(
+			file,
+			1,
+			`the file is larger than the limit of ${maximumFileBytes / 2 ** 20} MB`,
+		);
 	}
 	try {
 		return readText(file);
 	} catch (error) {
-		throw new NotUnderstood(file, 1, `the file cannot be read (${(error as NodeJS.ErrnoException).code})`);
+		throw new NotUnderstood(
+			file,
+			1,
+			`the file cannot be read (${(error as NodeJS.ErrnoException).code})`,
+		);
 	}
 }
 
@@ -139,7 +149,8 @@ function walk(directory: string, files: string[], isRoot = false): string[] {
 	if (!isRoot && entries.some(({name}) => name === 'CMakeCache.txt')) return files;
 	for (const entry of entries) {
 		const file = `${directory}/${entry.name}`;
-		if (entry.name.startsWith('.') || entry.name === 'node_modules' || entry.name === 'CMakeFiles') continue;
+		if (entry.name.startsWith('.') || entry.name === 'node_modules' || entry.name === 'CMakeFiles')
+			continue;
 		if (entry.isDirectory()) walk(file, files);
 		else if (entry.isFile() || isFile(file)) files.push(file);
 	}

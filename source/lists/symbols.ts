@@ -25,3 +25,7 @@ export function parseInstanceSymbol(name: string): InstanceSymbol | undefined {
 		? {role: 'add', key}
 		: {role: 'step', key, tag: Number(match[2]), later: Number(match[3])};
 }
+
+/** Follows an instance in a shard without a dispatcher, so that the object shows that the instance was compiled. */
+export const instanceMarker = (id: string): string =>
+	`__attribute__((used)) static const char shard_tui_has_${id} = 0;`;

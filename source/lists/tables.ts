@@ -1,9 +1,8 @@
-import {groupBy} from '../support/collections.ts';
+import {generic, processorOf} from '../model/architecture.ts';
+import type {Choices} from '../model/choices.ts';
 import type {CMakeCache} from '../project/cmake-cache.ts';
-import type {Choices} from '../project/settings.ts';
+import {groupBy} from '../support/collections.ts';
 import type {SourceTree} from './source-tree.ts';
-
-export const generic = 'generic';
 
 /** What a table says about one key on one architecture in one precision. */
 export type Entry = {
@@ -18,7 +17,23 @@ export type Entry = {
 };
 
 /** A list whose rows name their architecture and precision, and so fill the options grid cell by cell. */
-export type Table = {name: string; path: string; format: string; rows: number; entries: Entry[]};
+export type Table = TableTraits & {
+	name: string;
+	path: string;
+	format: string;
+	rows: number;
+	entries: Entry[];
+};
+
+/** What a table's format can do. Code outside `lists/` asks these, and never compares a format's name. */
+export type TableTraits = {
+	/** Whether one cell of the grid can differ from its row and column. */
+	hasOwnCells: boolean;
+	/** The project builds its kernels in a step of its own, so it has no sources to shard. */
+	isBuiltByProject: boolean;
+	/** A changed cell takes effect only through an edit of the project's file. */
+	isEditedInPlace: boolean;
+};
 
 /** A format whose kernels the project builds in one step of its own, which no shard can speed up. */
 export type TableFormat = {
@@ -30,13 +45,11 @@ export type TableFormat = {
 	explain(tables: Table[], choices: Choices, cache: CMakeCache | undefined): string[];
 };
 
-/** `gfx90a:xnack+` and `90a-real` without what follows the processor's name. */
-export const processorOf = (arch: string): string => /^\d+/.exec(arch)?.[0] ?? arch.replace(/:.*/, '');
-
 /** For each key, the entry for this very architecture, or else the generic one. Precision never falls back. */
 export function entriesFor(entries: Entry[], arch: string, precision: string): Entry[] {
 	const candidates = entries.filter(
-		entry => entry.precision === precision && (entry.arch === processorOf(arch) || entry.arch === generic),
+		entry =>
+			entry.precision === precision && (entry.arch === processorOf(arch) || entry.arch === generic),
 	);
 	return [...groupBy(candidates, entry => entry.key).values()].map(
 		rivals => rivals.find(entry => entry.arch !== generic) ?? rivals[0]!,

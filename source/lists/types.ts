@@ -1,30 +1,7 @@
-import type {Flags} from '../project/flags.ts';
+import type {GenericRule} from '../model/choices.ts';
+import type {Flags} from '../model/compile.ts';
+import type {Instance} from '../model/instance.ts';
 import type {SourceTree} from './source-tree.ts';
-
-/** One row at one call site, or one statement. Every key is a hash of content, so it survives edits elsewhere. */
-export type Instance = {
-	/** The site, then the group. Equal for a row repeated in one call: registered twice, built once. */
-	id: string;
-	/** Instances of one group share most of their template instantiations. */
-	group: string;
-	/** The call site. */
-	site: string;
-	/** The template that the row names. */
-	kernel: string;
-	list: string;
-	text: string;
-	/** What the call site adds to the row, such as the list's arguments. */
-	context: string;
-	file: string;
-	line: number;
-	/** The position among the active rows of its call. */
-	index: number;
-	/** False where an `#if` removes it from this build. It is still generated, under that `#if`. */
-	isActive: boolean;
-};
-
-/** A shard's text. A block stands alone, so a file with more blocks still builds the ones wanted. */
-export type ShardText = {prologue: string; blocks: string[]};
 
 export type RenderContext = {
 	/** Where the generated file goes; includes are made relative to it. */
@@ -35,9 +12,6 @@ export type RenderContext = {
 
 /** How a stand-in builds the whole source without shard-tui: by including it, or as an edited copy of a file. */
 export type Fallback = {file: string; replacements?: Array<[from: string, to: string]>};
-
-/** Regular expressions for a row's comment, and for the names of the template parameters that must be 1. */
-export type GenericRule = {comment: string; widths: string; ignoredWidths: string};
 
 export type GenericChoice = {instances: Instance[]; generic?: Instance; nearest?: Instance};
 
@@ -54,7 +28,7 @@ export type Source = {
 	/** The file that takes the source's place in its target. */
 	renderStandIn(context: RenderContext): string;
 	/** The text of a shard that holds parts of this source and of others with its prologue. */
-	renderShard(parts: ShardPart[], context: RenderContext): ShardText;
+	renderShard(parts: ShardPart[], context: RenderContext): string;
 	/** The instance that supports every problem in each call, where the format can tell. */
 	findGeneric?(rule: GenericRule): GenericChoice[];
 };
@@ -75,8 +49,20 @@ export type Format = {
 	name: string;
 	/** By default, the stand-in includes the source. */
 	fallback?(compiledFiles: string[]): Fallback;
-	/** Whether stand-ins call into shards. A lost instance is then a link error, and a spare one is never registered. */
-	dispatches: boolean;
+	/**
+	 * What takes a source's place in its target. A `dispatcher` calls into the shards, so a lost instance is a link error
+	 * and a surplus one is never registered. A `remainder` holds only what must exist once. With `none`, the shards hold
+	 * whole files.
+	 */
+	standIn: 'dispatcher' | 'remainder' | 'none';
+	/** Whether an instance can be turned off without leaving a symbol undefined. */
+	canDropInstances: boolean;
+	/** Rows of one list cost much alike; one macro statement may stand for none or for hundreds of instantiations. */
+	hasEvenCosts: boolean;
+	/** Whether a shard's `current` text builds all that `wanted` does, and so may stay after it has lost instances. */
+	covers?(current: string, wanted: string): boolean;
+	/** How the project's own files can be made to follow a plan. */
+	inPlace?: 'modulo' | 'markers';
 };
 
 /** A format that is found by looking at source files. */

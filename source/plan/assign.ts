@@ -1,6 +1,7 @@
 import {splitByModulo} from '../lists/modulo/format.ts';
-import {parsePrecision, precisionsOf} from '../lists/precision.ts';
-import type {Choices} from '../project/settings.ts';
+import {precisionsOf} from '../lists/precision.ts';
+import type {Choices} from '../model/choices.ts';
+import {parsePrecision} from '../model/precision.ts';
 import {cached, descending, groupBy, largest, minBy, range, sum} from '../support/collections.ts';
 import type {Steps} from '../support/steps.ts';
 import {loadOf} from './jobs.ts';
@@ -17,7 +18,9 @@ function countedAs(counts: Record<string, number>): CountedAs {
 	const namesPrecisions = Object.keys(counts).some(name => parsePrecision(name));
 	return ({list, source, instance}) => {
 		if (Object.hasOwn(counts, list)) return list;
-		return namesPrecisions ? precisionsOf(source, instance).find(name => Object.hasOwn(counts, name)) : undefined;
+		return namesPrecisions
+			? precisionsOf(source, instance).find(name => Object.hasOwn(counts, name))
+			: undefined;
 	};
 }
 
@@ -39,17 +42,24 @@ export function* assign(
 			const items = new Set(family.items);
 			return family.whole.map(job => job.items.filter(item => items.delete(item)));
 		};
-		return new Map(families.filter(family => family.hasDropped).map(family => [family, frozen(kept(family))]));
+		return new Map(
+			families.filter(family => family.hasDropped).map(family => [family, frozen(kept(family))]),
+		);
 	}
 	if (strategy === 'modulo')
 		return new Map(
-			families.map(family => [family, frozen(moduloShards(family, total ?? defaultModuloShards, listShards, nameOf))]),
+			families.map(family => [
+				family,
+				frozen(moduloShards(family, total ?? defaultModuloShards, listShards, nameOf)),
+			]),
 		);
 
 	const assignments = new Map<Family, Assignment>();
 	const batches = new Map<string | undefined, Batch[]>();
 	for (const family of families) {
-		const byList = family.items.some(nameOf) ? groupBy(family.items, nameOf) : new Map([[undefined, family.items]]);
+		const byList = family.items.some(nameOf)
+			? groupBy(family.items, nameOf)
+			: new Map([[undefined, family.items]]);
 		const free = total === undefined ? (byList.get(undefined) ?? []) : [];
 		assignments.set(family, {
 			counted: [],
@@ -59,7 +69,12 @@ export function* assign(
 		});
 		for (const [list, items] of byList) {
 			if (items.length > 0 && (list !== undefined || total !== undefined))
-				cached(batches, list, () => []).push({family, items, count: 0, seconds: loadOf(family, items).seconds});
+				cached(batches, list, () => []).push({
+					family,
+					items,
+					count: 0,
+					seconds: loadOf(family, items).seconds,
+				});
 		}
 	}
 	const fixedTotal = sum(batches.keys(), list => (list === undefined ? 0 : listShards[list]!));
@@ -73,7 +88,11 @@ export function* assign(
 			yield;
 			const assignment = assignments.get(family)!;
 			if (count === 0) assignments.delete(family);
-			else Object.assign(assignment, {counted: [...assignment.counted, packInto(items, count)], mayStayWhole: false});
+			else
+				Object.assign(assignment, {
+					counted: [...assignment.counted, packInto(items, count)],
+					mayStayWhole: false,
+				});
 		}
 	}
 	return assignments;
@@ -94,11 +113,18 @@ function shareOut(batches: Batch[], total: number, needsOne: (family: Family) =>
 			sum(batches, ({items}) => items.length),
 		) - sum(batches, ({count}) => count);
 	for (const _ of range(Math.max(0, spare))) {
-		minBy(batches, ({items, count, seconds}) => (count < items.length ? -seconds / count : Infinity))!.count++;
+		minBy(batches, ({items, count, seconds}) =>
+			count < items.length ? -seconds / count : Infinity,
+		)!.count++;
 	}
 }
 
-function moduloShards(family: Family, count: number, listShards: Record<string, number>, nameOf: CountedAs): Item[][] {
+function moduloShards(
+	family: Family,
+	count: number,
+	listShards: Record<string, number>,
+	nameOf: CountedAs,
+): Item[][] {
 	const byId = new Map(family.items.map(item => [item.instance.id, item]));
 	return [...groupBy(family.items, item => item.source).values()].flatMap(items =>
 		[...groupBy(items, nameOf)].flatMap(([list, members]) =>

@@ -25,5 +25,8 @@ export function driftOf(family: Family, items: Item[], origins: Origins): number
 		if (origin) counts.set(origin, (counts.get(origin) ?? 0) + 1);
 	}
 	const moved = sum(counts.values(), count => count) - largest(counts.values(), count => count);
-	return moved && (riskOfMoving * (loadOf(family, items).seconds - family.setup.seconds) * moved) / items.length;
+	return (
+		moved &&
+		(riskOfMoving * (loadOf(family, items).seconds - family.setup.seconds) * moved) / items.length
+	);
 }

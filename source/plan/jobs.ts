@@ -3,7 +3,7 @@ import {cached} from '../support/collections.ts';
 import type {Family, Forecast, Group, Item, Job, Load} from './types.ts';
 
 /** Each is an empty file until an edit needs it. */
-export const sparesPerPool = 3;
+export const sparesPerSwap = 3;
 
 /** Set-up, plus each distinct group, plus each instance. */
 export function loadOf(family: Family, items: Item[]): Load {
@@ -21,7 +21,8 @@ export function loadOf(family: Family, items: Item[]): Load {
 }
 
 /** Every compile that holds instances, whether it is one of our shards or a file of the project's. */
-export const instanceJobs = ({jobs}: Forecast): Job[] => jobs.filter(({kind}) => kind === 'shard' || kind === 'whole');
+export const instanceJobs = ({jobs}: Forecast): Job[] =>
+	jobs.filter(({kind}) => kind === 'shard' || kind === 'whole');
 
 const jobsByItems = new WeakMap<Item[], Job>();
 

@@ -31,7 +31,9 @@ export function packInto(items: Item[], count: number): Item[][] {
 	const shardCount = Math.min(count, items.length);
 	const parts = partsOf(items);
 	const fairShare = sum(parts, part => part.seconds) / shardCount;
-	const ways = parts.map(part => Math.min(part.items.length, Math.max(1, Math.floor(part.seconds / fairShare))));
+	const ways = parts.map(part =>
+		Math.min(part.items.length, Math.max(1, Math.floor(part.seconds / fairShare))),
+	);
 	for (let total = sum(ways, way => way); total < shardCount; total++) {
 		ways[
 			minBy(
@@ -41,7 +43,9 @@ export function packInto(items: Item[], count: number): Item[][] {
 		]!++;
 	}
 	const pieces = parts.flatMap((part, index) =>
-		range(ways[index]!).map(way => partOf(part.items.filter((_, position) => position % ways[index]! === way))),
+		range(ways[index]!).map(way =>
+			partOf(part.items.filter((_, position) => position % ways[index]! === way)),
+		),
 	);
 	const shards = range(shardCount).map(() => ({seconds: 0, items: [] as Item[]}));
 	for (const piece of pieces.sort((a, b) => b.seconds - a.seconds)) {
@@ -56,7 +60,12 @@ export function packInto(items: Item[], count: number): Item[][] {
  * Takes one shard's worth from `parts`, which it shortens: whole groups while they fit, then, if `splitsGroups`, some of
  * one more. A group too large for any shard is always split, and a shard always gets at least one instance.
  */
-export function fillShard(family: Family, parts: Part[], room: Load, splitsGroups: boolean): Item[] {
+export function fillShard(
+	family: Family,
+	parts: Part[],
+	room: Load,
+	splitsGroups: boolean,
+): Item[] {
 	let {seconds, bytes} = family.setup;
 	const items: Item[] = [];
 	const take = (part: Part): boolean => {
@@ -70,7 +79,11 @@ export function fillShard(family: Family, parts: Part[], room: Load, splitsGroup
 		const all = parts[index]!.items;
 		let count = 0;
 		for (let taken = {...all[0]!.group}; count < all.length; count++) {
-			taken = {...taken, seconds: taken.seconds + all[count]!.seconds, bytes: taken.bytes + all[count]!.bytes};
+			taken = {
+				...taken,
+				seconds: taken.seconds + all[count]!.seconds,
+				bytes: taken.bytes + all[count]!.bytes,
+			};
 			const fits = seconds + taken.seconds <= room.seconds && bytes + taken.bytes <= room.bytes;
 			if (!fits && (count > 0 || items.length > 0)) break;
 		}

@@ -1,5 +1,5 @@
-import {parsePrecision} from '../lists/precision.ts';
-import type {Choices} from '../project/settings.ts';
+import type {Choices} from '../model/choices.ts';
+import {parsePrecision} from '../model/precision.ts';
 import {largest, minBy, sum, unique} from '../support/collections.ts';
 import {finish, type Steps} from '../support/steps.ts';
 import {assign} from './assign.ts';
@@ -30,7 +30,9 @@ const largestShardBytes = 6 * 2 ** 30;
 
 /** Less than this is noise, and not worth a swap. */
 const worthwhileGain = 0.03;
-const deadlineFactors = [1, 1.01, 1.025, 1.05, 1.08, 1.12, 1.17, 1.23, 1.3, 1.4, 1.55, 1.75, 2, 2.5, 3.2];
+const deadlineFactors = [
+	1, 1.01, 1.025, 1.05, 1.08, 1.12, 1.17, 1.23, 1.3, 1.4, 1.55, 1.75, 2, 2.5, 3.2,
+];
 const quickFactor = 1.05;
 /** The search stops this close to the lower bound. */
 const closeEnough = 1.03;
@@ -42,9 +44,14 @@ export const makePlan = (request: PlanRequest): Plan => finish(searchPlan(reques
 export function* searchPlan(request: PlanRequest): Steps<Plan> {
 	const {workload, choices, limits, draftFrom, built = new Map<Family, Item[][]>()} = request;
 	const hasSameLimits =
-		draftFrom && draftFrom.choices.jobs === choices.jobs && draftFrom.choices.memory === choices.memory;
+		draftFrom &&
+		draftFrom.choices.jobs === choices.jobs &&
+		draftFrom.choices.memory === choices.memory;
 	const bound = hasSameLimits ? draftFrom.bound : lowerBound(workload, limits);
-	const pinned = new Map([...(request.pinned ?? []), ...(draftFrom ? unaffected(draftFrom, request) : [])]);
+	const pinned = new Map([
+		...(request.pinned ?? []),
+		...(draftFrom ? unaffected(draftFrom, request) : []),
+	]);
 	const open = workload.families.filter(
 		family => !pinned.has(family) && (family.items.length > 0 || family.hasDropped),
 	);
@@ -53,7 +60,9 @@ export function* searchPlan(request: PlanRequest): Steps<Plan> {
 	for (const [family, frozen] of pinned)
 		if (frozen) assignments.set(family, {counted: [], frozen, free: [], mayStayWhole: false});
 
-	const jobs = hasSameLimits ? Math.min(limits.jobs, draftFrom.safeJobs) : affordableJobs(workload, limits);
+	const jobs = hasSameLimits
+		? Math.min(limits.jobs, draftFrom.safeJobs)
+		: affordableJobs(workload, limits);
 	const problem: Problem = {
 		workload,
 		assignments,
@@ -62,7 +71,12 @@ export function* searchPlan(request: PlanRequest): Steps<Plan> {
 		evenShare: bound.workSeconds / jobs,
 		origins: originsOf(new Map([...built].filter(([family]) => !pinned.has(family)))),
 	};
-	const judge = (layout: Layout): Plan => ({...forecast(workload, layout, limits), layout, bound, choices});
+	const judge = (layout: Layout): Plan => ({
+		...forecast(workload, layout, limits),
+		layout,
+		bound,
+		choices,
+	});
 	const merit = ({wallSeconds, cpuSeconds, shards}: Plan): number => {
 		const drift = sum(shards, ({family, items}) => driftOf(family!, items, problem.origins));
 		return score(wallSeconds + drift / jobs, cpuSeconds / limits.jobs);
@@ -71,25 +85,38 @@ export function* searchPlan(request: PlanRequest): Steps<Plan> {
 		return judge(
 			layoutOf(
 				problem,
-				yield* pour(problem, (draftFrom.wallSeconds * bound.seconds) / (draftFrom.bound.seconds || 1), true),
+				yield* pour(
+					problem,
+					(draftFrom.wallSeconds * bound.seconds) / (draftFrom.bound.seconds || 1),
+					true,
+				),
 			),
 		);
 
-	if (request.isQuick) return judge(layoutOf(problem, yield* pour(problem, bound.seconds * quickFactor, true)));
+	if (request.isQuick)
+		return judge(layoutOf(problem, yield* pour(problem, bound.seconds * quickFactor, true)));
 
 	const freeItems = sum(assignments.values(), assignment => assignment.free.length);
 	const attempts = freeItems === 0 ? 1 : Math.max(2, Math.floor(pouringBudget / freeItems));
-	const trials = deadlineFactors.flatMap(factor => [true, false].map(splitsGroups => ({factor, splitsGroups})));
+	const trials = deadlineFactors.flatMap(factor =>
+		[true, false].map(splitsGroups => ({factor, splitsGroups})),
+	);
 	const schedule =
 		attempts >= trials.length
 			? trials
-			: trials.filter(({splitsGroups}, index) => splitsGroups && index % 4 === 2).slice(0, attempts);
+			: trials
+					.filter(({splitsGroups}, index) => splitsGroups && index % 4 === 2)
+					.slice(0, attempts);
 	const candidates: Array<{poured: Layout; plan: Plan}> = [];
 	for (const {factor, splitsGroups} of schedule) {
 		const poured = yield* pour(problem, bound.seconds * factor, splitsGroups);
 		yield;
 		candidates.push({poured, plan: judge(layoutOf(problem, poured))});
-		if (attempts < trials.length && candidates.at(-1)!.plan.wallSeconds <= bound.seconds * closeEnough) break;
+		if (
+			attempts < trials.length &&
+			candidates.at(-1)!.plan.wallSeconds <= bound.seconds * closeEnough
+		)
+			break;
 	}
 	const best = minBy(candidates, ({plan}) => merit(plan))!;
 	const reusable = [...built].filter(
@@ -98,7 +125,10 @@ export function* searchPlan(request: PlanRequest): Steps<Plan> {
 			shards.every(items => loadOf(family, items).bytes <= problem.shardBytes),
 	);
 	const finalists: Plan[] = [];
-	for (const start of [...(reusable.length > 0 ? [new Map([...best.poured, ...reusable])] : []), best.poured]) {
+	for (const start of [
+		...(reusable.length > 0 ? [new Map([...best.poured, ...reusable])] : []),
+		best.poured,
+	]) {
 		const refined = yield* refine(problem, start);
 		finalists.push(
 			start === best.poured ? best.plan : judge(layoutOf(problem, start)),
@@ -115,12 +145,19 @@ export function* searchPlan(request: PlanRequest): Steps<Plan> {
 			usableMemory(limits),
 			largest(plan.jobs, job => job.bytes),
 		);
-	return fitsMemory && untouched.wallSeconds * (1 - worthwhileGain) <= plan.wallSeconds ? untouched : plan;
+	return fitsMemory && untouched.wallSeconds * (1 - worthwhileGain) <= plan.wallSeconds
+		? untouched
+		: plan;
 }
 
-function unaffected(draft: Plan, {workload, choices}: PlanRequest): Array<[Family, Item[][] | undefined]> {
+function unaffected(
+	draft: Plan,
+	{workload, choices}: PlanRequest,
+): Array<[Family, Item[][] | undefined]> {
 	const [before = {}, now = {}] = [draft.choices.listShards, choices.listShards];
-	const names = unique([...Object.keys(before), ...Object.keys(now)]).filter(name => before[name] !== now[name]);
+	const names = unique([...Object.keys(before), ...Object.keys(now)]).filter(
+		name => before[name] !== now[name],
+	);
 	const isShared = (['shards', 'strategy', 'jobs', 'memory'] as const).some(
 		name => choices[name] !== draft.choices[name],
 	);

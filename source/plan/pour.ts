@@ -31,7 +31,8 @@ export type Problem = {
 const surpriseFactor = 3;
 
 const mergedSeconds = new WeakMap<Family, number>();
-const merged = (family: Family): number => cached(mergedSeconds, family, () => loadOf(family, family.items).seconds);
+const merged = (family: Family): number =>
+	cached(mergedSeconds, family, () => loadOf(family, family.items).seconds);
 
 export function longestShard(family: Family, {jobs, evenShare}: Problem): number {
 	const setup = family.setup.seconds;
@@ -39,7 +40,9 @@ export function longestShard(family: Family, {jobs, evenShare}: Problem): number
 	const useful = Math.max(900, 30 * setup);
 	if (family.setup.basis === 'measured') return useful;
 	const own = merged(family) / jobs;
-	const count = Math.ceil(merged(family) / (own + Math.max(0, evenShare - own) / surpriseFactor) - 1e-9);
+	const count = Math.ceil(
+		merged(family) / (own + Math.max(0, evenShare - own) / surpriseFactor) - 1e-9,
+	);
 	return Math.min(useful, Math.max(4 * setup, setup + (1.15 * (merged(family) - setup)) / count));
 }
 
@@ -67,12 +70,15 @@ export function* pour(problem: Problem, deadline: number, splitsGroups: boolean)
 				largest(family.whole, job => job.bytes) <= shardBytes;
 			if (
 				!assignment ||
-				(assignment.mayStayWhole && (family.items.length <= 1 || (fitsWhole && !mergingPays(family))))
+				(assignment.mayStayWhole &&
+					(family.items.length <= 1 || (fitsWhole && !mergingPays(family))))
 			) {
 				fixed.push(...family.whole.map(job => job.seconds));
 			} else {
 				fixed.push(
-					...[...assignment.frozen, ...assignment.counted.flat()].map(items => settledJob(family, items).seconds),
+					...[...assignment.frozen, ...assignment.counted.flat()].map(
+						items => settledJob(family, items).seconds,
+					),
 				);
 				open.push(family);
 			}
@@ -86,7 +92,8 @@ export function* pour(problem: Problem, deadline: number, splitsGroups: boolean)
 			while (parts.length > 0) {
 				// Once the deadline is lost, tiny shards would only add set-ups.
 				const left = deadline - slots.earliest;
-				const smallest = family.setup.seconds + parts[0]!.items[0]!.group.seconds + parts[0]!.items[0]!.seconds;
+				const smallest =
+					family.setup.seconds + parts[0]!.items[0]!.group.seconds + parts[0]!.items[0]!.seconds;
 				const seconds = Math.min(
 					longestShard(family, problem),
 					left >= smallest ? left : Math.max(deadline / 8, 2 * smallest),

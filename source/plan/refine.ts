@@ -18,7 +18,8 @@ const mostSteps = 20_000;
 const fewestUsefulSteps = 1500;
 
 /** Among plans that end together, prefer the one with less work; the spread also leads the search off plateaus. */
-export const score = (wallSeconds: number, meanLoad: number): number => wallSeconds + 0.1 * meanLoad;
+export const score = (wallSeconds: number, meanLoad: number): number =>
+	wallSeconds + 0.1 * meanLoad;
 
 function seededRandom(): () => number {
 	let state = 0x9e_37_79_b9;
@@ -91,7 +92,8 @@ export function* refine(problem: Problem, poured: Layout): Steps<Layout | undefi
 	};
 	const neighbour = ({family, shards: current, isCountFixed}: Market): Shard[] | undefined => {
 		const from = pick(current);
-		const to = !isCountFixed && (current.length === 1 || random() < 0.1) ? undefined : pick(current);
+		const to =
+			!isCountFixed && (current.length === 1 || random() < 0.1) ? undefined : pick(current);
 		if (from === to) return undefined;
 		const [given, taken] = [new Set(someOf(from)), new Set(to && random() < 0.5 ? someOf(to) : [])];
 		const changed = [
@@ -120,7 +122,8 @@ export function* refine(problem: Problem, poured: Layout): Steps<Layout | undefi
 		if (next > current - temperature * Math.log(1 - random())) market.shards = previous;
 		else current = next;
 		// A gain too small to measure is no reason to part a group or to unscatter guessed rows.
-		if (current < best.score * 0.999) best = {score: current, shards: markets.map(other => other.shards)};
+		if (current < best.score * 0.999)
+			best = {score: current, shards: markets.map(other => other.shards)};
 	}
 
 	const layout: Layout = new Map(Array.from(poured.keys(), family => [family, []]));

@@ -1,5 +1,5 @@
 import {descending, largest, minBy, sum, unique} from '../support/collections.ts';
-import {loadOf, settledJob, shardJob, sparesPerPool} from './jobs.ts';
+import {loadOf, settledJob, shardJob, sparesPerSwap} from './jobs.ts';
 import {Slots} from './slots.ts';
 import type {Bound, Family, Forecast, Job, Layout, Limits, Target, Workload} from './types.ts';
 
@@ -9,12 +9,19 @@ const usableMemoryShare = 0.85;
 export const usableMemory = ({memory}: Limits): number => memory * usableMemoryShare;
 
 /** What a target compiles after its shards: the spares, its own files in their order, then the stand-ins. */
-export function trailingJobs(workload: Workload, target: Target, isSwapped: (family: Family) => boolean): Job[] {
+export function trailingJobs(
+	workload: Workload,
+	target: Target,
+	isSwapped: (family: Family) => boolean,
+): Job[] {
 	const swapped = target.families.filter(isSwapped);
-	const own = [...target.others, ...target.families.flatMap(family => (isSwapped(family) ? [] : family.whole))];
-	const spares = [...new Map(swapped.map(family => [family.pool, family.spare])).values()];
+	const own = [
+		...target.others,
+		...target.families.flatMap(family => (isSwapped(family) ? [] : family.whole)),
+	];
+	const spares = [...new Map(swapped.map(family => [family.swap, family.spare])).values()];
 	return [
-		...spares.flatMap(spare => Array.from({length: sparesPerPool}, () => spare)),
+		...spares.flatMap(spare => Array.from({length: sparesPerSwap}, () => spare)),
 		...own.sort((a, b) => workload.position.get(a)! - workload.position.get(b)!),
 		...swapped.flatMap(family => family.standIns),
 	];
@@ -26,7 +33,10 @@ export function forecast(workload: Workload, layout: Layout, limits: Limits): Fo
 		const shards = target.families.flatMap(family =>
 			(layout.get(family) ?? []).map(items => settledJob(family, items)),
 		);
-		return [...descending(shards, job => job.seconds), ...trailingJobs(workload, target, family => layout.has(family))];
+		return [
+			...descending(shards, job => job.seconds),
+			...trailingJobs(workload, target, family => layout.has(family)),
+		];
 	});
 	const peaks = descendingPeaks(jobs.map(job => job.bytes));
 	const safeJobs = countFitting(peaks, usableMemory(limits));
@@ -45,7 +55,8 @@ export function forecast(workload: Workload, layout: Layout, limits: Limits): Fo
 	};
 }
 
-const descendingPeaks = (peaks: number[]): Float64Array => Float64Array.from(peaks).sort().reverse();
+const descendingPeaks = (peaks: number[]): Float64Array =>
+	Float64Array.from(peaks).sort().reverse();
 
 /** A ninja pool counts jobs, not bytes, so the count must hold for the largest ones. */
 function countFitting(peaks: Float64Array, budget: number): number {
@@ -98,5 +109,10 @@ export function lowerBound(workload: Workload, limits: Limits): Bound {
 		);
 	if (longest && longest.seconds > spread)
 		return {seconds: longest.seconds, workSeconds: work, cause: 'instance', longest};
-	return {seconds: spread, workSeconds: work, cause: jobs < limits.jobs ? 'memory' : 'work', longest};
+	return {
+		seconds: spread,
+		workSeconds: work,
+		cause: jobs < limits.jobs ? 'memory' : 'work',
+		longest,
+	};
 }

@@ -1,6 +1,7 @@
 import type {Basis} from '../cost/types.ts';
-import type {Instance} from '../lists/types.ts';
-import type {BuiltSource} from '../project/sources.ts';
+import type {BuiltSource} from '../lists/sources.ts';
+import type {CompileCommand} from '../model/compile.ts';
+import type {Instance} from '../model/instance.ts';
 
 /** Wall seconds and peak bytes, for the architectures and threads of the build. */
 export type Load = {seconds: number; bytes: number};
@@ -30,14 +31,14 @@ export type Family = {
 	key: string;
 	target: string;
 	/** Equal for the families of one target with equal flags. */
-	pool: string;
+	swap: string;
 	setup: Load & {basis: Basis};
 	/** CPU seconds per wall second. */
 	cores: number;
 	sources: BuiltSource[];
 	items: Item[];
 	/** Instances that an `#if` removes from this build. */
-	dormant: Instance[];
+	inactive: Instance[];
 	hasDropped: boolean;
 	/** Its compiles as the project has them, and those that a swap adds besides shards. */
 	whole: Job[];
@@ -50,7 +51,12 @@ export type Target = {name: string; families: Family[]; others: Job[]};
 export type List = {name: string; file: string; items: Item[]; sources: BuiltSource[]};
 
 /** Targets are in the order in which ninja starts them. */
-export type Workload = {targets: Target[]; families: Family[]; lists: List[]; position: Map<Job, number>};
+export type Workload = {
+	targets: Target[];
+	families: Family[];
+	lists: List[];
+	position: Map<Job, number>;
+};
 
 /** The shards of each swapped family. A family that is absent is left whole. */
 export type Layout = Map<Family, Item[][]>;
@@ -74,3 +80,6 @@ export type Bound = {
 	cause: 'work' | 'memory' | 'instance';
 	longest: Job | undefined;
 };
+
+/** A planned job, with the command that runs it. */
+export type Compile = {job: Job; command: CompileCommand; name: string};

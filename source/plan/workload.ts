@@ -1,11 +1,15 @@
 import path from 'node:path';
-import {type CostModel, concurrency, emptyShardName, passWeight, standInName} from '../cost/model.ts';
+import {
+	type CostModel,
+	concurrency,
+	emptyShardName,
+	passWeight,
+	standInName,
+} from '../cost/model.ts';
 import type {Estimate} from '../cost/types.ts';
-import type {Instance} from '../lists/types.ts';
-import type {CompileCommand} from '../project/compile-commands.ts';
-import type {Flags} from '../project/flags.ts';
-import {type BuiltSource, piecesWithCommands} from '../project/sources.ts';
-import type {Toolchain} from '../project/toolchain.ts';
+import {type BuiltSource, piecesWithCommands} from '../lists/sources.ts';
+import type {CompileCommand, Flags, Toolchain} from '../model/compile.ts';
+import type {Instance} from '../model/instance.ts';
 import {cached, groupBy, unique} from '../support/collections.ts';
 import {digest, displayPath} from '../support/files.ts';
 import {shardJob} from './jobs.ts';
@@ -27,16 +31,21 @@ export function buildWorkload(input: WorkloadInput): Workload {
 	// On a bare source tree, a directory stands for a target.
 	const targetOf = (source: BuiltSource): string =>
 		source.commands[0]?.target ?? path.dirname(displayPath(root, source.path));
-	const poolOf = (source: BuiltSource): string => {
+	const swapOf = (source: BuiltSource): string => {
 		const [command] = source.commands;
 		const flags = cached(flagKeys, command?.flags, () => digest(command?.flags.text ?? ''));
 		return `${targetOf(source)} ${flags} ${path.extname(command?.file ?? '')}`;
 	};
 	const listName = listNamer(sources);
 	const families = Array.from(
-		groupBy(sources, source => `${poolOf(source)} ${source.prologue}`),
+		groupBy(sources, source => `${swapOf(source)} ${source.prologue}`),
 		([key, members]) =>
-			buildFamily({key, target: targetOf(members[0]!), pool: poolOf(members[0]!)}, members, listName, input),
+			buildFamily(
+				{key, target: targetOf(members[0]!), swap: swapOf(members[0]!)},
+				members,
+				listName,
+				input,
+			),
 	);
 
 	const commandOrder = new Map(commands.map((command, index) => [command.output, index]));
@@ -51,9 +60,16 @@ export function buildWorkload(input: WorkloadInput): Workload {
 	for (const job of [...others, ...families.flatMap(family => family.whole)])
 		position.set(job, commandOrder.get(job.output ?? '') ?? 0);
 
-	const [familiesOf, othersOf] = [groupBy(families, family => family.target), groupBy(others, job => job.target)];
+	const [familiesOf, othersOf] = [
+		groupBy(families, family => family.target),
+		groupBy(others, job => job.target),
+	];
 	const targets = unique([...commands.map(command => command.target), ...familiesOf.keys()]).map(
-		(name): Target => ({name, families: familiesOf.get(name) ?? [], others: othersOf.get(name) ?? []}),
+		(name): Target => ({
+			name,
+			families: familiesOf.get(name) ?? [],
+			others: othersOf.get(name) ?? [],
+		}),
 	);
 	const lists = Array.from(
 		groupBy(
@@ -91,7 +107,11 @@ function scaler(toolchain: Toolchain, hostShare?: number) {
 	const time = passWeight(toolchain, hostShare) * wall;
 	return {
 		cores: 1 / wall,
-		scale: ({seconds, bytes, basis}: Estimate): Estimate => ({seconds: seconds * time, bytes: bytes * memory, basis}),
+		scale: ({seconds, bytes, basis}: Estimate): Estimate => ({
+			seconds: seconds * time,
+			bytes: bytes * memory,
+			basis,
+		}),
 	};
 }
 
@@ -104,13 +124,22 @@ function fileJob(
 ): Job {
 	const toolchain = input.toolchainOf(command.flags, command.file);
 	const {cores, scale} = scaler(toolchain);
-	const costName = kind === 'stand-in' ? standInName(name) : kind === 'spare' ? emptyShardName : name;
+	const costName =
+		kind === 'stand-in' ? standInName(name) : kind === 'spare' ? emptyShardName : name;
 	const load = scale(input.model.file(costName, toolchain));
-	return {...load, kind, name, target, cpuSeconds: load.seconds * cores, setupSeconds: 0, items: []};
+	return {
+		...load,
+		kind,
+		name,
+		target,
+		cpuSeconds: load.seconds * cores,
+		setupSeconds: 0,
+		items: [],
+	};
 }
 
 function buildFamily(
-	identity: Pick<Family, 'key' | 'target' | 'pool'>,
+	identity: Pick<Family, 'key' | 'target' | 'swap'>,
 	sources: BuiltSource[],
 	listName: (instance: Instance) => string,
 	input: WorkloadInput,
@@ -147,7 +176,7 @@ function buildFamily(
 		cores,
 		sources,
 		items: [],
-		dormant: [],
+		inactive: [],
 		hasDropped: false,
 		whole: [],
 		standIns: [],
@@ -157,7 +186,9 @@ function buildFamily(
 		const name = displayPath(root, source.path);
 		for (const [index, piece] of piecesWithCommands(source).entries()) {
 			const items = unique(
-				piece.instances.filter(instance => instance.isActive).map(instance => itemOf(instance, source)),
+				piece.instances
+					.filter(instance => instance.isActive)
+					.map(instance => itemOf(instance, source)),
 			);
 			family.whole.push({
 				...shardJob(family, items),
@@ -169,13 +200,13 @@ function buildFamily(
 		}
 		// A stand-in that calls into no shard is an empty file.
 		family.standIns.push(
-			source.format.dispatches
+			source.format.standIn === 'dispatcher'
 				? fileJob('stand-in', name, command, identity.target, input)
 				: {...spare, kind: 'stand-in', name},
 		);
 		for (const instance of source.instances) {
 			if (dropped.has(instance.id)) family.hasDropped = true;
-			else if (!instance.isActive) family.dormant.push(instance);
+			else if (!instance.isActive) family.inactive.push(instance);
 		}
 	}
 	family.items = [...priced.values()].filter(item => !dropped.has(item.instance.id));

@@ -1,5 +1,5 @@
+import type {BuildRecord, JobRecord} from '../state/history.ts';
 import {cached, descending, largest, median, sum} from '../support/collections.ts';
-import type {BuildRecord, JobRecord} from './history.ts';
 
 export type Analysis = {
 	/** The jobs of each ninja slot, in order. */
@@ -43,12 +43,20 @@ export function analyse(record: BuildRecord): Analysis {
 	return {
 		lanes,
 		criticalPath: criticalPath.reverse(),
-		idleSeconds: Math.max(0, span * Math.max(record.slots, lanes.length) - sum(jobs, job => job.seconds)),
+		idleSeconds: Math.max(
+			0,
+			span * Math.max(record.slots, lanes.length) - sum(jobs, job => job.seconds),
+		),
 		startupSeconds: Math.max(0, record.wallSeconds - span),
 		weighted: weightedTimes(jobs),
-		passes: descending(passes, ([, pass]) => pass.seconds).map(([name, {seconds}]) => [name, seconds]),
+		passes: descending(passes, ([, pass]) => pass.seconds).map(([name, {seconds}]) => [
+			name,
+			seconds,
+		]),
 		timeError: median(
-			shards.flatMap(job => (job.predictedSeconds ? Math.abs(job.predictedSeconds / job.seconds - 1) : [])),
+			shards.flatMap(job =>
+				job.predictedSeconds ? Math.abs(job.predictedSeconds / job.seconds - 1) : [],
+			),
 		),
 		memoryError: median(
 			shards.flatMap(job =>

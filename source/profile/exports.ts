@@ -1,6 +1,6 @@
+import type {BuildRecord} from '../state/history.ts';
 import {columns, printable, shortenMiddle} from '../support/text.ts';
 import {analyse} from './analysis.ts';
-import type {BuildRecord} from './history.ts';
 import type {Section} from './report.ts';
 
 const alignment = (table: string[][]): string => `${'r'.repeat(table[0]!.length - 1)}l`;
@@ -12,12 +12,20 @@ export function sectionLines({lines = [], chart = [], table}: Section, width: nu
 				alignment(table),
 			)[0]!.length + 4
 		: 0;
-	const fitted = table?.map(row => row.with(-1, shortenMiddle(row.at(-1)!, Math.max(20, width - figuresWidth))));
-	return [...[...lines, ...(fitted ? columns(fitted, alignment(fitted)) : [])].map(line => `  ${line}`), ...chart];
+	const fitted = table?.map(row =>
+		row.with(-1, shortenMiddle(row.at(-1)!, Math.max(20, width - figuresWidth))),
+	);
+	return [
+		...[...lines, ...(fitted ? columns(fitted, alignment(fitted)) : [])].map(line => `  ${line}`),
+		...chart,
+	];
 }
 
 export const asText = (title: string, sections: Section[], width: number): string =>
-	[title, ...sections.map(section => [section.title, ...sectionLines(section, width)].join('\n'))].join('\n\n');
+	[
+		title,
+		...sections.map(section => [section.title, ...sectionLines(section, width)].join('\n')),
+	].join('\n\n');
 
 /** A code span keeps a C++ name's brackets and underscores from becoming markup. */
 function codeSpan(text: string): string {
@@ -43,9 +51,10 @@ export function asMarkdown(title: string, sections: Section[]): string {
 				]
 			: []),
 	];
-	return [`### ${title}`, ...sections.map(section => [`#### ${section.title}`, '', ...body(section)].join('\n'))].join(
-		'\n\n',
-	);
+	return [
+		`### ${title}`,
+		...sections.map(section => [`#### ${section.title}`, '', ...body(section)].join('\n')),
+	].join('\n\n');
 }
 
 export function asJson(record: BuildRecord): object {
@@ -53,7 +62,11 @@ export function asJson(record: BuildRecord): object {
 	const slots = new Map(lanes.flatMap((lane, slot) => lane.map(job => [job, slot] as const)));
 	return {
 		...record,
-		jobs: record.jobs.map(job => ({...job, slot: slots.get(job), weightedSeconds: weighted.get(job)})),
+		jobs: record.jobs.map(job => ({
+			...job,
+			slot: slots.get(job),
+			weightedSeconds: weighted.get(job),
+		})),
 		criticalPath: criticalPath.map(job => job.output),
 		idleSeconds,
 		passSeconds: Object.fromEntries(passes),

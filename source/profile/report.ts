@@ -1,7 +1,14 @@
+import type {BuildRecord, JobRecord} from '../state/history.ts';
 import {descending, largest, range, sum} from '../support/collections.ts';
-import {formatBytes, formatPercent, formatSeconds, plural, shortenMiddle, sparkline} from '../support/text.ts';
+import {
+	formatBytes,
+	formatPercent,
+	formatSeconds,
+	plural,
+	shortenMiddle,
+	sparkline,
+} from '../support/text.ts';
 import {type Analysis, analyse, endOf} from './analysis.ts';
-import type {BuildRecord, JobRecord} from './history.ts';
 
 /** A part of a report, before it is laid out as text or Markdown. A table's last column holds names. */
 export type Section = {title: string; lines?: string[]; chart?: string[]; table?: string[][]};
@@ -10,16 +17,24 @@ const rowsShown = 8;
 const lanesShown = 16;
 
 export function headline(record: BuildRecord): string {
-	const verb = {done: 'Built', failed: 'Failed after', interrupted: 'Interrupted after'}[record.status];
+	const verb = {done: 'Built', failed: 'Failed after', interrupted: 'Interrupted after'}[
+		record.status
+	];
 	if (record.status === 'done' && record.jobs.length === 0)
 		return `Nothing to build (${formatSeconds(record.wallSeconds)})`;
 	const predicted =
-		record.status === 'done' && record.predictedSeconds ? `, predicted ${formatSeconds(record.predictedSeconds)}` : '';
+		record.status === 'done' && record.predictedSeconds
+			? `, predicted ${formatSeconds(record.predictedSeconds)}`
+			: '';
 	const dropped = record.dropped > 0 ? `; ${plural(record.dropped, 'instance')} turned off` : '';
 	return `${verb} ${plural(record.jobs.length, 'job')} in ${formatSeconds(record.wallSeconds)}${predicted}${dropped}`;
 }
 
-export function reportSections(record: BuildRecord, width: number, earlier?: BuildRecord): Section[] {
+export function reportSections(
+	record: BuildRecord,
+	width: number,
+	earlier?: BuildRecord,
+): Section[] {
 	if (record.jobs.length === 0) return [];
 	const analysis = analyse(record);
 	const optional = (value: number | null | undefined, format: (value: number) => string): string =>
@@ -27,7 +42,10 @@ export function reportSections(record: BuildRecord, width: number, earlier?: Bui
 	const {trace, memory, instances} = record;
 	const sections: Array<Section | false | undefined> = [
 		{title: 'Summary', lines: summary(record, analysis)},
-		{title: 'Timeline by job slot (▓ on the critical path)', chart: timeline(record, analysis, width)},
+		{
+			title: 'Timeline by job slot (▓ on the critical path)',
+			chart: timeline(record, analysis, width),
+		},
 		memory.length > 1 && {
 			title: `Memory over time (peak ${formatBytes(largest(memory, bytes => bytes))})`,
 			chart: [`    ${sparkline(resample(memory, width - 4))}`],
@@ -85,7 +103,8 @@ export function reportSections(record: BuildRecord, width: number, earlier?: Bui
 	return sections.filter(section => typeof section === 'object');
 }
 
-const cpuOf = (record: BuildRecord): number => sum(record.jobs, job => job.cpuSeconds ?? job.seconds);
+const cpuOf = (record: BuildRecord): number =>
+	sum(record.jobs, job => job.cpuSeconds ?? job.seconds);
 
 function summary(
 	record: BuildRecord,
@@ -94,7 +113,8 @@ function summary(
 	const {trace} = record;
 	return [
 		`CPU ${formatSeconds(cpuOf(record))} in ${plural(Math.max(record.slots, lanes.length), 'slot')}, idle ${formatSeconds(idleSeconds)}, ninja's own time ${formatSeconds(startupSeconds)}, output ${formatBytes(sum(record.jobs, job => job.objectBytes ?? 0))}`,
-		passes.length > 0 && `By pass: ${passes.map(([name, seconds]) => `${name} ${formatSeconds(seconds)}`).join(', ')}`,
+		passes.length > 0 &&
+			`By pass: ${passes.map(([name, seconds]) => `${name} ${formatSeconds(seconds)}`).join(', ')}`,
 		trace &&
 			trace.frontEndSeconds > 0 &&
 			`Front end ${formatSeconds(trace.frontEndSeconds)}, back end ${formatSeconds(trace.backEndSeconds)}`,
@@ -105,7 +125,11 @@ function summary(
 	].filter(line => typeof line === 'string');
 }
 
-function timeline({wallSeconds}: BuildRecord, {lanes, criticalPath}: Analysis, width: number): string[] {
+function timeline(
+	{wallSeconds}: BuildRecord,
+	{lanes, criticalPath}: Analysis,
+	width: number,
+): string[] {
 	const cells = width - 4;
 	const critical = new Set(criticalPath);
 	const draw = (lane: JobRecord[]): string => {
@@ -122,8 +146,11 @@ function timeline({wallSeconds}: BuildRecord, {lanes, criticalPath}: Analysis, w
 			})
 			.join('');
 	};
-	const rows = lanes.slice(0, lanesShown).map((lane, index) => `${String(index + 1).padStart(3)} ${draw(lane)}`);
-	const more = lanes.length > lanesShown ? [`    and ${plural(lanes.length - lanesShown, 'more slot')}`] : [];
+	const rows = lanes
+		.slice(0, lanesShown)
+		.map((lane, index) => `${String(index + 1).padStart(3)} ${draw(lane)}`);
+	const more =
+		lanes.length > lanesShown ? [`    and ${plural(lanes.length - lanesShown, 'more slot')}`] : [];
 	return [...rows, ...more, `    0${formatSeconds(wallSeconds).padStart(cells - 1)}`];
 }
 
@@ -156,7 +183,9 @@ function comparison(record: BuildRecord, earlier: BuildRecord): Section {
 			row('wall time', earlier.wallSeconds, record.wallSeconds),
 			row('CPU time', cpuOf(earlier), cpuOf(record)),
 			row('peak memory', peakOf(earlier), peakOf(record), formatBytes),
-			...moved.slice(0, rowsShown / 2).map(job => row(job.name, before.get(job.output)!, job.seconds)),
+			...moved
+				.slice(0, rowsShown / 2)
+				.map(job => row(job.name, before.get(job.output)!, job.seconds)),
 		],
 	};
 }

@@ -36,7 +36,16 @@ export async function configureNew(
 	try {
 		await runCMake(
 			'cmake',
-			['-G', 'Ninja', '-S', root, '-B', buildPath, '-DCMAKE_EXPORT_COMPILE_COMMANDS=ON', ...settings],
+			[
+				'-G',
+				'Ninja',
+				'-S',
+				root,
+				'-B',
+				buildPath,
+				'-DCMAKE_EXPORT_COMPILE_COMMANDS=ON',
+				...settings,
+			],
 			cancelSignal,
 		);
 	} catch (error) {
@@ -46,10 +55,21 @@ export async function configureNew(
 	}
 }
 
-async function runCMake(cmake: string, arguments_: string[], cancelSignal?: AbortSignal): Promise<void> {
+async function runCMake(
+	cmake: string,
+	arguments_: string[],
+	cancelSignal?: AbortSignal,
+): Promise<void> {
 	const {failed, all} = await run(cmake, arguments_, {cancelSignal});
 	if (!failed) return;
 	const firstError = all.indexOf('CMake Error');
-	const message = firstError < 0 ? lastLines(all) : all.slice(firstError).trimEnd().split('\n').slice(0, 20).join('\n');
-	throw new UserError(`CMake failed:\n${message}`, 'Fix that, then run the command again.', exitCodes.failed);
+	const message =
+		firstError < 0
+			? lastLines(all)
+			: all.slice(firstError).trimEnd().split('\n').slice(0, 20).join('\n');
+	throw new UserError(
+		`CMake failed:\n${message}`,
+		'Fix that, then run the command again.',
+		exitCodes.failed,
+	);
 }

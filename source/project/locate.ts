@@ -17,9 +17,13 @@ export type Location = {
 
 export function locate(options: {source?: string; build?: string}): Location {
 	if (options.source !== undefined && !statOf(options.source)?.isDirectory()) {
-		throw new UserError(`The source directory ${options.source} does not exist.`, 'Give -C the top of your checkout.');
+		throw new UserError(
+			`The source directory ${options.source} does not exist.`,
+			'Give -C the top of your checkout.',
+		);
 	}
-	const given = options.build ?? (options.source === undefined && isFile('CMakeCache.txt') ? '.' : undefined);
+	const given =
+		options.build ?? (options.source === undefined && isFile('CMakeCache.txt') ? '.' : undefined);
 	const home = given === undefined ? undefined : readCMakeCache(given)?.get('CMAKE_HOME_DIRECTORY');
 	const root = realPath(options.source ?? home ?? findRoot(process.cwd()));
 	const buildPath = realPath(given ?? findBuild(root) ?? path.join(root, 'build'));
@@ -39,8 +43,13 @@ const configureCommand = (root: string, buildPath: string): string =>
 
 /** From a subdirectory of a project, the nearest one above that declares it. */
 function findRoot(start: string): string {
-	for (let directory = start; directory !== path.dirname(directory); directory = path.dirname(directory)) {
-		if (/^\s*project\s*\(/im.test(readTextIfPresent(path.join(directory, 'CMakeLists.txt')) ?? '')) return directory;
+	for (
+		let directory = start;
+		directory !== path.dirname(directory);
+		directory = path.dirname(directory)
+	) {
+		if (/^\s*project\s*\(/im.test(readTextIfPresent(path.join(directory, 'CMakeLists.txt')) ?? ''))
+			return directory;
 		if (statOf(path.join(directory, '.git'))) break;
 	}
 	return start;
@@ -49,12 +58,17 @@ function findRoot(start: string): string {
 /** Prefers the build directory that shard-tui already works in, then a Ninja one, then the newest. */
 function findBuild(root: string): string | undefined {
 	const children = (directory: string): string[] =>
-		statOf(directory)?.isDirectory() ? fs.readdirSync(directory).map(name => path.join(directory, name)) : [];
+		statOf(directory)?.isDirectory()
+			? fs.readdirSync(directory).map(name => path.join(directory, name))
+			: [];
 	const nested = ['build', 'out', 'out/build'].flatMap(name => children(path.join(root, name)));
 	const candidates = [root, ...children(root), ...nested].filter(
 		directory => realPath(readCMakeCache(directory)?.get('CMAKE_HOME_DIRECTORY') ?? '/') === root,
 	);
-	const newest = descending(candidates, directory => statOf(path.join(directory, 'build.ninja'))?.mtimeMs ?? 0);
+	const newest = descending(
+		candidates,
+		directory => statOf(path.join(directory, 'build.ninja'))?.mtimeMs ?? 0,
+	);
 	return newest.find(directory => statOf(path.join(directory, 'shard-tui/plan.json'))) ?? newest[0];
 }
 

@@ -7,7 +7,10 @@ export type Machine = {jobs: number; memory: number};
 /** What this process may really use: CPU affinity, and the limits of its cgroup and of those above it. */
 export function detectMachine(systemRoot = '/'): Machine {
 	const read = (...parts: string[]): number[] =>
-		(readTextIfPresent(path.join(systemRoot, 'sys/fs/cgroup', ...parts)) ?? '').trim().split(' ').map(Number);
+		(readTextIfPresent(path.join(systemRoot, 'sys/fs/cgroup', ...parts)) ?? '')
+			.trim()
+			.split(' ')
+			.map(Number);
 	const cores = [os.availableParallelism()];
 	const bytes = [os.totalmem()];
 	const memberships = readTextIfPresent(path.join(systemRoot, 'proc/self/cgroup')) ?? '';

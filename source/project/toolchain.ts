@@ -1,17 +1,8 @@
 import path from 'node:path';
+import type {Flags, Toolchain} from '../model/compile.ts';
 import {cached} from '../support/collections.ts';
 import {compilersOf} from './compilers.ts';
-import type {Flags, Language} from './flags.ts';
 import type {BuildDirectory} from './locate.ts';
-
-/** What a compile's cost depends on, besides its content. */
-export type Toolchain = {
-	/** Equal on every machine with this compiler and optimisation level. */
-	key: string;
-	language: Language;
-	devicePasses: number;
-	threads: number;
-};
 
 export function toolchainReader(
 	build: BuildDirectory | undefined,
@@ -20,10 +11,20 @@ export function toolchainReader(
 	return (flags, file) =>
 		cached(toolchains, flags ?? path.extname(file), () => {
 			if (!flags || !build)
-				return {key: 'unconfigured', language: file.endsWith('.cu') ? 'cuda' : 'hip', devicePasses: 1, threads: 1};
+				return {
+					key: 'unconfigured',
+					language: file.endsWith('.cu') ? 'cuda' : 'hip',
+					devicePasses: 1,
+					threads: 1,
+				};
 			const {language, optimization, architectures, threads} = flags;
 			const devicePasses = language === 'c++' ? 0 : Math.max(1, architectures.length);
-			return {key: `${compilerIdentity(build, flags)} ${language} ${optimization}`, language, devicePasses, threads};
+			return {
+				key: `${compilerIdentity(build, flags)} ${language} ${optimization}`,
+				language,
+				devicePasses,
+				threads,
+			};
 		});
 }
 

@@ -1,4 +1,7 @@
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+export function groupBy<Item, Key>(
+	items: Iterable<Item>,
+	keyOf: (item: Item) => Key,
+): Map<Key, Item[]> {
 	const groups = new Map<Key, Item[]>();
 	for (const item of items) cached(groups, keyOf(item), () => []).push(item);
 	return groups;
@@ -10,7 +13,11 @@ type Store<Key, Value> = {
 	set(key: Key, value: Value): unknown;
 };
 
-export function cached<Key, Value>(store: Store<Key, Value>, key: Key, create: () => NoInfer<Value>): Value {
+export function cached<Key, Value>(
+	store: Store<Key, Value>,
+	key: Key,
+	create: () => NoInfer<Value>,
+): Value {
 	const found = store.get(key);
 	if (found !== undefined || store.has(key)) return found as Value;
 	const value = create();
@@ -32,7 +39,10 @@ export function largest<Item>(items: Iterable<Item>, valueOf: (item: Item) => nu
 }
 
 /** The first item with the lowest value. */
-export function minBy<Item>(items: Iterable<Item>, valueOf: (item: Item) => number): Item | undefined {
+export function minBy<Item>(
+	items: Iterable<Item>,
+	valueOf: (item: Item) => number,
+): Item | undefined {
 	let best: Item | undefined;
 	let lowest = Infinity;
 	for (const item of items) {
@@ -45,13 +55,15 @@ export function minBy<Item>(items: Iterable<Item>, valueOf: (item: Item) => numb
 export const descending = <Item>(items: Iterable<Item>, valueOf: (item: Item) => number): Item[] =>
 	[...items].sort((a, b) => valueOf(b) - valueOf(a));
 
-export const median = (values: number[]): number | undefined => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const median = (values: number[]): number | undefined =>
+	values.toSorted((a, b) => a - b)[values.length >> 1];
 
 export const unique = <Item>(items: Iterable<Item>): Item[] => [...new Set(items)];
 
 export const range = (length: number): number[] => Array.from({length}, (_, index) => index);
 
-export const clamp = (value: number, low: number, high: number): number => Math.max(low, Math.min(high, value));
+export const clamp = (value: number, low: number, high: number): number =>
+	Math.max(low, Math.min(high, value));
 
 /** How many of the ascending values are at most `limit`. */
 export function countUpTo(sorted: readonly number[], limit: number): number {

@@ -33,5 +33,7 @@ export function asUserError(error: unknown): UserError | undefined {
 
 export function describeError(error: unknown): string {
 	const known = asUserError(error);
-	return known ? `${known.message}\n${known.fix}` : `Internal error: ${(error as Error).stack ?? String(error)}`;
+	return known
+		? `${known.message}\n${known.fix}`
+		: `Internal error: ${(error as Error).stack ?? String(error)}`;
 }

@@ -6,7 +6,8 @@ const decoder = new TextDecoder();
 
 export const readText = (file: string): string => decoder.decode(fs.readFileSync(file));
 
-export const readTextIfPresent = (file: string): string | undefined => (isFile(file) ? readText(file) : undefined);
+export const readTextIfPresent = (file: string): string | undefined =>
+	isFile(file) ? readText(file) : undefined;
 
 export function statOf(file: string): fs.Stats | undefined {
 	try {
@@ -59,7 +60,8 @@ export function removeTemporaries(file: string): void {
 		fs.rmSync(path.join(path.dirname(file), name));
 }
 
-export const digest = (content: string | Buffer, length = 12): string => hash('sha1', content).slice(0, length);
+export const digest = (content: string | Buffer, length = 12): string =>
+	hash('sha1', content).slice(0, length);
 
 export const isInside = (directory: string, file: string): boolean =>
 	file.startsWith(directory.endsWith(path.sep) ? directory : directory + path.sep);
@@ -68,4 +70,5 @@ export const isInside = (directory: string, file: string): boolean =>
 export const displayPath = (directory: string, file: string): string =>
 	isInside(directory, file) ? file.slice(directory.length).replace(/^\//, '') : file;
 
-export const realPath = (file: string): string => (statOf(file) ? fs.realpathSync.native(file) : path.resolve(file));
+export const realPath = (file: string): string =>
+	statOf(file) ? fs.realpathSync.native(file) : path.resolve(file);

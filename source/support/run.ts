@@ -26,20 +26,5 @@ export async function run(
 	return result;
 }
 
-export const lastLines = (text: string, count = 20): string => text.trimEnd().split('\n').slice(-count).join('\n');
-
-/** At most `limit` at a time, with results in order. */
-export async function mapLimited<Item, Result>(
-	items: Item[],
-	limit: number,
-	work: (item: Item) => Promise<Result>,
-): Promise<Result[]> {
-	const results: Result[] = [];
-	const queue = items.entries();
-	await Promise.all(
-		Array.from({length: Math.min(limit, items.length)}, async () => {
-			for (const [index, item] of queue) results[index] = await work(item);
-		}),
-	);
-	return results;
-}
+export const lastLines = (text: string, count = 20): string =>
+	text.trimEnd().split('\n').slice(-count).join('\n');

@@ -13,7 +13,10 @@ export function finish<Result>(steps: Steps<Result>): Result {
 const sliceMilliseconds = 2;
 
 /** Undefined once the signal has fired. */
-export async function finishInSlices<Result>(steps: Steps<Result>, signal: AbortSignal): Promise<Result | undefined> {
+export async function finishInSlices<Result>(
+	steps: Steps<Result>,
+	signal: AbortSignal,
+): Promise<Result | undefined> {
 	for (await setImmediate(); !signal.aborted; await setImmediate()) {
 		for (const end = performance.now() + sliceMilliseconds; performance.now() < end; ) {
 			const step = steps.next();

@@ -11,7 +11,9 @@ export function formatSeconds(seconds: number): string {
 
 export function formatBytes(bytes: number): string {
 	if (bytes < 2 ** 20) return `${Math.ceil(bytes / 2 ** 10)} KB`;
-	return bytes < 1000 * 2 ** 20 ? `${Math.round(bytes / 2 ** 20)} MB` : `${(bytes / 2 ** 30).toFixed(1)} GB`;
+	return bytes < 1000 * 2 ** 20
+		? `${Math.round(bytes / 2 ** 20)} MB`
+		: `${(bytes / 2 ** 30).toFixed(1)} GB`;
 }
 
 export const formatPercent = (share: number): string => `${Math.round(share * 100)}%`;
@@ -22,7 +24,9 @@ export const plural = (count: number, noun: string): string =>
 
 /** The first lines, and then how many `noun`s are left out. */
 export const firstFew = (lines: string[], count: number, noun: string): string[] =>
-	lines.length > count ? [...lines.slice(0, count), `…and ${plural(lines.length - count, noun)}`] : lines;
+	lines.length > count
+		? [...lines.slice(0, count), `…and ${plural(lines.length - count, noun)}`]
+		: lines;
 
 export const lineEndOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
 
@@ -33,7 +37,8 @@ export const printable = (text: string): string =>
 		.replaceAll('\t', '  ')
 		.replaceAll(/[\0-\t\v-\x1F\x7F-\x9F\u202A-\u202E\u2066-\u2069]/g, '?');
 
-export const escapeRegExp = (text: string): string => text.replaceAll(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+export const escapeRegExp = (text: string): string =>
+	text.replaceAll(/[$()*+.?[\\\]^{|}]/g, '\\$&');
 
 export function shortenMiddle(text: string, width: number): string {
 	if (text.length <= width) return text;
@@ -45,7 +50,8 @@ export function shortenMiddle(text: string, width: number): string {
 export function columns(rows: string[][], alignment: string): string[] {
 	const widths: number[] = [];
 	for (const row of rows) {
-		for (const [index, cell] of row.entries()) widths[index] = Math.max(widths[index] ?? 0, cell.length);
+		for (const [index, cell] of row.entries())
+			widths[index] = Math.max(widths[index] ?? 0, cell.length);
 	}
 	const pad = (cell: string, index: number): string =>
 		alignment[index] === 'r' ? cell.padStart(widths[index]!) : cell.padEnd(widths[index]!);
@@ -54,6 +60,7 @@ export function columns(rows: string[][], alignment: string): string[] {
 
 export function sparkline(values: number[], floor = 0): string {
 	const top = Math.max(...values);
-	const level = (value: number): number => (top > floor ? Math.round(((value - floor) / (top - floor)) * 7) : 0);
+	const level = (value: number): number =>
+		top > floor ? Math.round(((value - floor) / (top - floor)) * 7) : 0;
 	return values.map(value => '▁▂▃▄▅▆▇█'[Math.max(0, level(value))]).join('');
 }

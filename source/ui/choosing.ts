@@ -1,20 +1,20 @@
 import picomatch from 'picomatch';
+import {proposeInPlace} from '../in-place/propose.ts';
 import {placeOf} from '../lists/describe.ts';
-import {generic} from '../lists/tables.ts';
+import {generic} from '../model/architecture.ts';
+import {type Choices, strategies} from '../model/choices.ts';
 import {defaultModuloShards} from '../plan/assign.ts';
 import {describeBound} from '../plan/explain.ts';
-import {proposeInPlace} from '../in-place/propose.ts';
-import {parseCellChange} from '../project/cell-changes.ts';
-import {listPresets, savePreset} from '../project/config.ts';
-import {findTable, gridOf, toggleArchitecture, togglePrecision} from '../project/grid.ts';
-import {isNarrowed} from '../project/load.ts';
-import {planNotices} from '../project/notices.ts';
-import {preparePlanning} from '../project/planning.ts';
-import {type Choices, strategies} from '../project/settings.ts';
-import {parseArchitectures, parseCount, parseSize} from '../project/values.ts';
+import {parseCellChange} from '../project/config/cell-changes.ts';
+import {listPresets, savePreset} from '../project/config/resolve.ts';
+import {parseArchitectures, parseCount, parseSize} from '../project/config/values.ts';
 import {clamp} from '../support/collections.ts';
 import {UserError} from '../support/errors.ts';
 import {displayPath} from '../support/files.ts';
+import {findTable, gridOf, toggleArchitecture, togglePrecision} from '../workspace/grid.ts';
+import {isNarrowed} from '../workspace/load.ts';
+import {planNotices} from '../workspace/notices.ts';
+import {preparePlanning} from '../workspace/planning.ts';
 import {instancesPage, textPage} from './pages.ts';
 import {byRow, fixedCount, jobsOfRow, selectedRow} from './planner-model.ts';
 import {cursorIn, keyRows} from './screens/grid.tsx';
@@ -44,7 +44,9 @@ function gridCursor({state, planning}: Session) {
 }
 
 /** What the count and generic keys act on: a precision in the grid, and else a list or, with no name, all of them. */
-function countable(session: Session): {name: string | undefined; count: number; most: number} | undefined {
+function countable(
+	session: Session,
+): {name: string | undefined; count: number; most: number} | undefined {
 	const {state, planning} = session;
 	const cursor = gridCursor(session);
 	if (cursor) {
@@ -59,7 +61,10 @@ function countable(session: Session): {name: string | undefined; count: number; 
 	const row = selectedRow(state);
 	if (row?.kind !== 'list' && row?.kind !== 'all') return undefined;
 	const shards = jobsOfRow(state.plan!, row).length;
-	const automatic = planning.choices.strategy === 'modulo' ? (planning.choices.shards ?? defaultModuloShards) : shards;
+	const automatic =
+		planning.choices.strategy === 'modulo'
+			? (planning.choices.shards ?? defaultModuloShards)
+			: shards;
 	return {
 		name: row.kind === 'list' ? row.list.name : undefined,
 		count: fixedCount(planning, row) ?? automatic,
@@ -70,7 +75,8 @@ function countable(session: Session): {name: string | undefined; count: number; 
 function step(session: Session, change: number): void {
 	const target = countable(session);
 	if (!target || target.most === 0) return;
-	const strategy: Choices = session.planning.choices.strategy === 'none' ? {strategy: 'balanced'} : {};
+	const strategy: Choices =
+		session.planning.choices.strategy === 'none' ? {strategy: 'balanced'} : {};
 	session.choose({
 		...strategy,
 		...withCount(session.planning, target.name, clamp(target.count + change, 1, target.most)),
@@ -82,10 +88,12 @@ function changeCell(session: Session, settings: string): void {
 	const {project, choices, overrides} = session.planning;
 	const set = [
 		...(choices.set ?? []),
-		parseCellChange(`${subject!.table}/${subject!.key ?? '*'}/${arch ?? generic}/${precision ?? '*'} ${settings}`).text,
+		parseCellChange(
+			`${subject!.table}/${subject!.key ?? '*'}/${arch ?? generic}/${precision ?? '*'} ${settings}`,
+		).text,
 	];
 	// Proposing the edit applies rocFFT's own rules to it.
-	if (findTable(project, subject!.table)?.format === 'rocfft')
+	if (findTable(project, subject!.table)?.isEditedInPlace)
 		proposeInPlace(preparePlanning(project, {...overrides, set}, session.planning));
 	session.choose({set});
 }
@@ -96,12 +104,16 @@ function inspect(session: Session): void {
 	const {root} = planning.project;
 	if (screen.name === 'entries') {
 		const key = keyRows(planning, screen.table, filter)[cursor]?.key;
-		return key === undefined ? undefined : session.open({name: 'grid', subject: {table: screen.table, key}});
+		return key === undefined
+			? undefined
+			: session.open({name: 'grid', subject: {table: screen.table, key}});
 	}
 	const row = selectedRow(state);
 	if (!row) return;
 	if (row.kind === 'table')
-		return session.open(row.table.format === 'tensile' ? {name: 'grid'} : {name: 'entries', table: row.table.name});
+		return session.open(
+			!row.table.hasOwnCells ? {name: 'grid'} : {name: 'entries', table: row.table.name},
+		);
 	if (row.kind === 'skipped')
 		return session.open({
 			name: 'page',
@@ -111,7 +123,10 @@ function inspect(session: Session): void {
 	const jobs = jobsOfRow(state.plan!, row);
 	const job = shard === undefined ? undefined : jobs[Math.min(shard, jobs.length - 1)];
 	const items =
-		job?.items ?? (row.kind === 'list' ? row.list.items : planning.workload.families.flatMap(family => family.items));
+		job?.items ??
+		(row.kind === 'list'
+			? row.list.items
+			: planning.workload.families.flatMap(family => family.items));
 	session.open({
 		name: 'page',
 		title: job ? (job.kind === 'whole' ? job.name : `Shard ${jobs.indexOf(job) + 1}`) : row.label,
@@ -135,12 +150,15 @@ export const choosing = {
 		const glob = target?.name === undefined ? '*' : literalGlob(target.name.replace(/.*:/, ''));
 		if (target)
 			session.choose({
-				genericOnly: genericOnly.includes(glob) ? genericOnly.filter(other => other !== glob) : [...genericOnly, glob],
+				genericOnly: genericOnly.includes(glob)
+					? genericOnly.filter(other => other !== glob)
+					: [...genericOnly, glob],
 			});
 	},
 	toggle(session: Session) {
 		const {grid, arch, precision} = gridCursor(session)!;
-		if (grid.hasOwnCells && arch && precision) changeCell(session, grid.cell(arch, precision).isOn ? 'off' : 'on');
+		if (grid.hasOwnCells && arch && precision)
+			changeCell(session, grid.cell(arch, precision).isOn ? 'off' : 'on');
 		else if (precision) session.choose(togglePrecision(grid, precision));
 		else if (arch) session.choose(toggleArchitecture(session.planning, grid, arch));
 	},
@@ -159,7 +177,9 @@ export const choosing = {
 		const {root, declared} = session.planning.project;
 		const files =
 			row?.kind === 'list'
-				? row.list.sources.map(source => (declared.sources.includes(source) ? row.list.file : source.path))
+				? row.list.sources.map(source =>
+						declared.sources.includes(source) ? row.list.file : source.path,
+					)
 				: [];
 		const only =
 			isNarrowed(session.planning.choices) || files.length === 0
@@ -174,18 +194,29 @@ export const choosing = {
 		),
 	strategy(session: Session) {
 		const next =
-			strategies[(strategies.indexOf(session.planning.choices.strategy ?? 'balanced') + 1) % strategies.length];
+			strategies[
+				(strategies.indexOf(session.planning.choices.strategy ?? 'balanced') + 1) %
+					strategies.length
+			];
 		session.choose({strategy: next, shards: undefined, listShards: undefined});
 	},
 	rebalance: (session: Session) => session.choose({}, {rebalance: true}),
 	jobs: (session: Session) =>
 		ask(session, 'Jobs, or auto', '', text => session.choose({jobs: orAuto(text, parseCount)})),
 	memory: (session: Session) =>
-		ask(session, 'Memory, such as 64G, or auto', '', text => session.choose({memory: orAuto(text, parseSize)})),
+		ask(session, 'Memory, such as 64G, or auto', '', text =>
+			session.choose({memory: orAuto(text, parseSize)}),
+		),
 	options(session: Session) {
 		const row = selectedRow(session.state);
-		session.open({name: 'grid', subject: row?.kind === 'table' ? {table: row.table.name} : undefined});
-		session.store.dispatch({type: 'move', to: {row: Math.min(1, gridCursor(session)!.grid.precisions.length)}});
+		session.open({
+			name: 'grid',
+			subject: row?.kind === 'table' ? {table: row.table.name} : undefined,
+		});
+		session.store.dispatch({
+			type: 'move',
+			to: {row: Math.min(1, gridCursor(session)!.grid.precisions.length)},
+		});
 	},
 	presets: (session: Session) =>
 		session.open({
@@ -212,7 +243,8 @@ export const choosing = {
 		});
 	},
 	filter(session: Session) {
-		const apply = (filter: string): void => session.store.dispatch({type: 'move', to: {filter, row: 0}});
+		const apply = (filter: string): void =>
+			session.store.dispatch({type: 'move', to: {filter, row: 0}});
 		ask(session, '/', currentView(session.state).filter, () => session.refine(), apply);
 	},
 	sort: ({store, state}: Session) =>

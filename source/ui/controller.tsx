@@ -1,11 +1,11 @@
 import type {ReactElement} from 'react';
-import {succeeded} from '../build/build.ts';
-import {failureHeadings, resultLines} from '../build/describe.ts';
-import {loadPlanning} from '../commands/common.ts';
-import type {CommonOptions} from '../commands/options.ts';
-import {gridOf} from '../project/grid.ts';
+import {failureHeadings, resultLines} from '../actions/build/describe.ts';
+import {succeeded} from '../actions/build/run.ts';
+import {openProject} from '../actions/open.ts';
 import {clamp} from '../support/collections.ts';
 import {UserError} from '../support/errors.ts';
+import {gridOf} from '../workspace/grid.ts';
+import type {ProjectOptions} from '../workspace/load.ts';
 import {choosing} from './choosing.ts';
 import type {Size} from './components/lines.tsx';
 import {type Action, actionFor} from './keys.ts';
@@ -57,9 +57,12 @@ function moveAcross({state, store, planning}: Session, by: number): void {
 
 function back(session: Session): void {
 	const {screen, filter, shard} = currentView(session.state);
-	if (session.isBusy && screen.name !== 'page') return stopRebuild(session) ? undefined : void session.stop();
+	if (session.isBusy && screen.name !== 'page')
+		return stopRebuild(session) ? undefined : void session.stop();
 	session.store.dispatch(
-		filter !== '' || shard !== undefined ? {type: 'move', to: {filter: '', shard: undefined}} : {type: 'back'},
+		filter !== '' || shard !== undefined
+			? {type: 'move', to: {filter: '', shard: undefined}}
+			: {type: 'back'},
 	);
 }
 
@@ -77,9 +80,17 @@ const browsing = {
 	left: session => moveAcross(session, -1),
 	right: session => moveAcross(session, 1),
 	pane: ({state, store}) =>
-		store.dispatch({type: 'move', to: {shard: currentView(state).shard === undefined ? 0 : undefined}}),
+		store.dispatch({
+			type: 'move',
+			to: {shard: currentView(state).shard === undefined ? 0 : undefined},
+		}),
 	back,
-	help: session => session.open({name: 'page', title: 'Keys', lines: helpPage(currentView(session.state).screen.name)}),
+	help: session =>
+		session.open({
+			name: 'page',
+			title: 'Keys',
+			lines: helpPage(currentView(session.state).screen.name),
+		}),
 	quit: session => session.terminal.exit(),
 } satisfies Partial<Record<Action, Handler>>;
 
@@ -95,7 +106,12 @@ function type({store}: Session, prompt: Prompt, key: string): void {
 		}
 	}
 	const typed = key === 'Space' ? ' ' : /^\P{C}$/u.test(key) && !'↑↓←→'.includes(key) ? key : '';
-	const text = key === 'Backspace' ? prompt.text.replace(/.$/u, '') : key === 'Ctrl-u' ? '' : prompt.text + typed;
+	const text =
+		key === 'Backspace'
+			? prompt.text.replace(/.$/u, '')
+			: key === 'Ctrl-u'
+				? ''
+				: prompt.text + typed;
 	store.update({prompt: {...prompt, text}});
 	prompt.onChange?.(text);
 }
@@ -103,7 +119,8 @@ function type({store}: Session, prompt: Prompt, key: string): void {
 export function createController(
 	store: Store,
 	terminal: Terminal,
-	options: CommonOptions,
+	options: ProjectOptions,
+	rebalance: boolean,
 	request: WatchRequest | undefined,
 ): Controller {
 	const session = new Session(store, terminal);
@@ -114,11 +131,11 @@ export function createController(
 			session.complain(error);
 		}
 	};
-	session.show(loadPlanning(options), options.rebalance ?? false);
+	session.show(openProject(options), rebalance);
 	store.dispatch({type: 'replace', screen: {name: 'planner'}});
 	const {build, tables} = session.planning.project;
 	if (request) watch(session, request);
-	else if (!build && tables.every(({format}) => format === 'declared')) session.open({name: 'setup'});
+	else if (!build && tables.every(table => !table.isBuiltByProject)) session.open({name: 'setup'});
 
 	const pickPreset = (name: string | undefined): void => {
 		store.dispatch({type: 'back'});
@@ -131,7 +148,8 @@ export function createController(
 			if (message) store.update({message: undefined});
 			const action = actionFor(currentView(store.state).screen.name, key);
 			if (prompt) guarded(() => type(session, prompt, key));
-			else if (action && (!session.isBusy || action in browsing)) guarded(() => handlers[action](session, key));
+			else if (action && (!session.isBusy || action in browsing))
+				guarded(() => handlers[action](session, key));
 		},
 		async close() {
 			await session.close();

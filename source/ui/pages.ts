@@ -2,8 +2,8 @@ import wrapAnsi from 'wrap-ansi';
 import {placeOf} from '../lists/describe.ts';
 import type {Item} from '../plan/types.ts';
 import {sectionLines} from '../profile/exports.ts';
-import type {BuildRecord} from '../profile/history.ts';
 import {headline, reportSections} from '../profile/report.ts';
+import type {BuildRecord} from '../state/history.ts';
 import {cached} from '../support/collections.ts';
 import {formatSeconds, printable} from '../support/text.ts';
 import {bindingsOn} from './keys.ts';
@@ -31,12 +31,16 @@ export const diffPage = (notes: string[], diff: string[]): Lines =>
 	page(width => [
 		...wrapped([...notes, ''], width),
 		...diff.flatMap(line =>
-			wrapped([line], width).map(line.startsWith('+') ? good : line.startsWith('-') ? bad : subdued),
+			wrapped([line], width).map(
+				line.startsWith('+') ? good : line.startsWith('-') ? bad : subdued,
+			),
 		),
 	]);
 
 export const helpPage = (screen: ScreenName): Lines =>
-	page(() => bindingsOn(screen).map(([, {keys, does}]) => `${accent(fit(keys.join(' '), 10))}${does}`));
+	page(() =>
+		bindingsOn(screen).map(([, {keys, does}]) => `${accent(fit(keys.join(' '), 10))}${does}`),
+	);
 
 const instancesShown = 2000;
 

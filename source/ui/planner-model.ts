@@ -4,8 +4,8 @@ import type {Skipped} from '../lists/types.ts';
 import {instanceJobs} from '../plan/jobs.ts';
 import type {Plan} from '../plan/planner.ts';
 import type {Item, Job, List} from '../plan/types.ts';
-import type {Planning} from '../project/planning.ts';
 import {cached, descending, sum} from '../support/collections.ts';
+import type {Planning} from '../workspace/planning.ts';
 import type {State} from './state.ts';
 
 /** A line of the planner's left pane. */
@@ -40,14 +40,25 @@ export function plannerRows({planning, sort, views}: State): Row[] {
 				...(sort === 'name'
 					? lists.sort((a, b) => a.label.localeCompare(b.label))
 					: descending(lists, row => (sort === 'time' ? row.seconds : row.size))),
-				...project.tables.map((table): Row => ({kind: 'table', table, label: table.name, size: table.rows})),
-				...project.skipped.map((entry): Row => ({kind: 'skipped', entry, label: path.basename(entry.path), size: 0})),
+				...project.tables.map(
+					(table): Row => ({kind: 'table', table, label: table.name, size: table.rows}),
+				),
+				...project.skipped.map(
+					(entry): Row => ({kind: 'skipped', entry, label: path.basename(entry.path), size: 0}),
+				),
 			];
 		},
 	);
 	const {filter} = views[0]!;
 	if (filter === '')
-		return [{kind: 'all', label: 'all lists', size: sum(workload.families, family => family.items.length)}, ...sorted];
+		return [
+			{
+				kind: 'all',
+				label: 'all lists',
+				size: sum(workload.families, family => family.items.length),
+			},
+			...sorted,
+		];
 	const words = filter.toLowerCase().split(' ');
 	return sorted.filter(({label}) => words.every(word => label.toLowerCase().includes(word)));
 }
@@ -68,15 +79,23 @@ export function jobsOf(plan: Plan, list: List | undefined): Job[] {
 			const holders = instanceJobs(plan);
 			if (!list) return descending(holders, job => job.seconds);
 			const holds = (job: Job): boolean =>
-				job.items.length === 0 ? list.sources.includes(job.source!) : job.items.some(item => item.list === list.name);
+				job.items.length === 0
+					? list.sources.includes(job.source!)
+					: job.items.some(item => item.list === list.name);
 			const sources = new Set(list.sources);
-			return holders.filter(job => job.family!.sources.some(source => sources.has(source)) && holds(job));
+			return holders.filter(
+				job => job.family!.sources.some(source => sources.has(source)) && holds(job),
+			);
 		},
 	);
 }
 
 export const jobsOfRow = (plan: Plan, row: Row | undefined): Job[] =>
-	row?.kind === 'list' ? jobsOf(plan, row.list) : row?.kind === 'all' ? jobsOf(plan, undefined) : [];
+	row?.kind === 'list'
+		? jobsOf(plan, row.list)
+		: row?.kind === 'all'
+			? jobsOf(plan, undefined)
+			: [];
 
 /** The count that the user fixed for a row, if any. */
 export const fixedCount = ({choices}: Planning, row: Row): number | undefined =>

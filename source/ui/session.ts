@@ -1,11 +1,11 @@
+import type {Choices} from '../model/choices.ts';
 import type {Plan} from '../plan/planner.ts';
 import type {List} from '../plan/types.ts';
-import {loadProject} from '../project/load.ts';
-import {type Planning, planFor, preparePlanning, searchPlanFor} from '../project/planning.ts';
-import type {Choices} from '../project/settings.ts';
 import {range, sum, unique} from '../support/collections.ts';
 import {asUserError, describeError} from '../support/errors.ts';
 import {finishInSlices, type Steps} from '../support/steps.ts';
+import {loadProject} from '../workspace/load.ts';
+import {type Planning, planFor, preparePlanning, searchPlanFor} from '../workspace/planning.ts';
 import {textPage} from './pages.ts';
 import {selectedRow} from './planner-model.ts';
 import {forecastNow} from './screens/forecast.ts';
@@ -21,7 +21,11 @@ export type Terminal = {
 const curvePoints = 16;
 const refinementDelay = 120;
 
-export const withCount = ({choices}: Planning, name: string | undefined, count: number | undefined): Choices => {
+export const withCount = (
+	{choices}: Planning,
+	name: string | undefined,
+	count: number | undefined,
+): Choices => {
 	if (name === undefined) return {shards: count};
 	const {[name]: _, ...others} = choices.listShards ?? {};
 	return {listShards: count === undefined ? others : {...others, [name]: count}};
@@ -63,7 +67,8 @@ export class Session {
 	complain(error: unknown): void {
 		if (!asUserError(error)) return this.terminal.exit(error as Error);
 		const text = describeError(error);
-		if (text.length <= this.terminal.size().width - 2) this.store.update({message: {text, isError: true}});
+		if (text.length <= this.terminal.size().width - 2)
+			this.store.update({message: {text, isError: true}});
 		else this.open({name: 'page', title: 'That did not work', lines: textPage([text])});
 	}
 
@@ -82,7 +87,10 @@ export class Session {
 
 	choose(
 		changes: Choices,
-		{presets = this.planning.project.presets, rebalance = this.state.rebalance}: Partial<Picked> = {},
+		{
+			presets = this.planning.project.presets,
+			rebalance = this.state.rebalance,
+		}: Partial<Picked> = {},
 	): void {
 		const picked = {
 			presets: this.planning.project.presets,
@@ -104,12 +112,22 @@ export class Session {
 
 	#apply({presets, overrides, rebalance}: Picked): void {
 		const {project, overrides: earlier} = this.planning;
-		const changes = (name: keyof Choices): boolean => JSON.stringify(overrides[name]) !== JSON.stringify(earlier[name]);
+		const changes = (name: keyof Choices): boolean =>
+			JSON.stringify(overrides[name]) !== JSON.stringify(earlier[name]);
 		const isSameSelection = presets.join() === project.presets.join() && !changes('only');
-		const regenerates = project.settings.lists.length > 0 && (changes('set') || changes('precision'));
-		const options = {source: project.root, build: project.buildPath, presets, overrides, forgetsStored: true};
+		const regenerates =
+			project.settings.lists.length > 0 && (changes('set') || changes('precision'));
+		const options = {
+			source: project.root,
+			build: project.buildPath,
+			presets,
+			overrides,
+			forgetsStored: true,
+		};
 		const current =
-			isSameSelection && !regenerates ? project : loadProject(options, isSameSelection ? project : undefined);
+			isSameSelection && !regenerates
+				? project
+				: loadProject(options, isSameSelection ? project : undefined);
 		this.show(preparePlanning(current, overrides, this.planning), rebalance);
 	}
 
@@ -120,7 +138,9 @@ export class Session {
 		const {signal} = this.#refinement;
 		const work = async (): Promise<void> => {
 			const {planning, rebalance, isDraft} = this.state;
-			const plan = isDraft ? await finishInSlices(searchPlanFor(planning!, {rebalance}), signal) : this.state.plan;
+			const plan = isDraft
+				? await finishInSlices(searchPlanFor(planning!, {rebalance}), signal)
+				: this.state.plan;
 			if (!plan || signal.aborted) return;
 			if (isDraft) this.store.update({plan, isDraft: false});
 			const row = selectedRow(this.state);
@@ -131,7 +151,10 @@ export class Session {
 			);
 			if (curve) this.store.update({curve});
 		};
-		const timer = setTimeout(() => void work().catch(error => this.complain(error)), refinementDelay);
+		const timer = setTimeout(
+			() => void work().catch(error => this.complain(error)),
+			refinementDelay,
+		);
 		signal.addEventListener('abort', () => clearTimeout(timer));
 	}
 
@@ -168,11 +191,22 @@ export class Session {
 	}
 }
 
-function* wallByCount(planning: Planning, plan: Plan, list: List | undefined): Steps<NonNullable<State['curve']>> {
+function* wallByCount(
+	planning: Planning,
+	plan: Plan,
+	list: List | undefined,
+): Steps<NonNullable<State['curve']>> {
 	const size = list?.items.length ?? sum(planning.workload.families, family => family.items.length);
-	const reach = planning.choices.strategy === 'modulo' ? 0 : list ? planning.limits.jobs : 2 * plan.shards.length;
+	const reach =
+		planning.choices.strategy === 'modulo'
+			? 0
+			: list
+				? planning.limits.jobs
+				: 2 * plan.shards.length;
 	const most = Math.min(size, Math.max(curvePoints, reach));
-	const counts = unique(range(curvePoints).map(index => Math.ceil(((index + 1) * most) / curvePoints))).filter(Boolean);
+	const counts = unique(
+		range(curvePoints).map(index => Math.ceil(((index + 1) * most) / curvePoints)),
+	).filter(Boolean);
 	const seconds: number[] = [];
 	for (const count of counts) {
 		yield;

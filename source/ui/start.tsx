@@ -1,16 +1,21 @@
 import {render, Text, useApp, useInput, useWindowSize} from 'ink';
 import {type ReactElement, useEffect, useSyncExternalStore} from 'react';
-import type {CommonOptions} from '../commands/options.ts';
-import {print} from '../commands/output.ts';
 import {exitCodes} from '../support/errors.ts';
+import type {ProjectOptions} from '../workspace/load.ts';
 import type {Controller} from './controller.tsx';
 import {namesOfKeys} from './keys.ts';
 import type {Terminal} from './session.ts';
 import {Store, type WatchRequest} from './state.ts';
 
+export type ScreensRequest = {project: ProjectOptions; rebalance?: boolean; watch?: WatchRequest};
+
 const smallest = {width: 72, height: 16};
 
-type Host = {controller?: Controller; connect: (suspend: Terminal['suspend']) => void; press: (key: string) => void};
+type Host = {
+	controller?: Controller;
+	connect: (suspend: Terminal['suspend']) => void;
+	press: (key: string) => void;
+};
 
 function App({store, host}: {readonly store: Store; readonly host: Host}): ReactElement {
 	const state = useSyncExternalStore(store.subscribe, () => store.state);
@@ -21,17 +26,22 @@ function App({store, host}: {readonly store: Store; readonly host: Host}): React
 		for (const name of namesOfKeys(input, key)) host.press(name);
 	});
 	if (width < smallest.width || height < smallest.height) {
-		return <Text>{`This window is ${width}x${height}; shard-tui needs ${smallest.width}x${smallest.height}.`}</Text>;
+		return (
+			<Text>{`This window is ${width}x${height}; shard-tui needs ${smallest.width}x${smallest.height}.`}</Text>
+		);
 	}
-	return host.controller?.draw(state, {width, height}) ?? <Text>{' shard-tui   Reading the lists…'}</Text>;
+	return (
+		host.controller?.draw(state, {width, height}) ?? (
+			<Text>{' shard-tui   Reading the lists…'}</Text>
+		)
+	);
 }
 
 /** Draws a first frame before it loads the planner or the project. */
 export async function start(
-	options: CommonOptions,
+	request: ScreensRequest,
 	signal: AbortSignal,
-	watch: WatchRequest | undefined,
-): Promise<number> {
+): Promise<{exitCode: number; summary: string[]}> {
 	const store = new Store();
 	let isInterrupted = false;
 	let end: (error?: Error) => void;
@@ -71,7 +81,13 @@ export async function start(
 	let closed: Awaited<ReturnType<Controller['close']>> | undefined;
 	try {
 		await app.waitUntilRenderFlush();
-		host.controller = (await import('./controller.tsx')).createController(store, terminal, options, watch);
+		host.controller = (await import('./controller.tsx')).createController(
+			store,
+			terminal,
+			request.project,
+			request.rebalance ?? false,
+			request.watch,
+		);
 		store.update({});
 		const error = await ended;
 		if (error) throw error;
@@ -79,6 +95,10 @@ export async function start(
 		closed = await host.controller?.close();
 		app.unmount();
 	}
-	print(...(closed?.summary ?? []));
-	return isInterrupted ? exitCodes.interrupted : closed?.failed ? exitCodes.failed : exitCodes.done;
+	const exitCode = isInterrupted
+		? exitCodes.interrupted
+		: closed?.failed
+			? exitCodes.failed
+			: exitCodes.done;
+	return {exitCode, summary: closed?.summary ?? []};
 }

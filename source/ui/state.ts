@@ -1,11 +1,11 @@
-import type {BuildProgress, BuildResult} from '../build/build.ts';
+import type {BuildProgress, BuildResult} from '../actions/build/run.ts';
+import type {Check, Outlook} from '../actions/watch/loop.ts';
+import type {Choices} from '../model/choices.ts';
 import type {Plan} from '../plan/planner.ts';
-import type {Advice} from '../project/advice.ts';
-import type {Preset} from '../project/config.ts';
-import type {Subject} from '../project/grid.ts';
-import type {Planning} from '../project/planning.ts';
-import type {Choices} from '../project/settings.ts';
-import type {Check, Outlook} from '../watch/loop.ts';
+import type {Preset} from '../project/config/resolve.ts';
+import type {Advice} from '../workspace/advice.ts';
+import type {Subject} from '../workspace/grid.ts';
+import type {Planning} from '../workspace/planning.ts';
 
 export type WatchRequest = {targets: string[]; check?: string; isAutomatic: boolean};
 
@@ -23,9 +23,20 @@ export type Screen =
 export type ScreenName = Screen['name'];
 
 /** A screen, with where the user is in it. On a page, `row` is the first line shown. */
-export type View = {screen: Screen; row: number; column: number; shard: number | undefined; filter: string};
+export type View = {
+	screen: Screen;
+	row: number;
+	column: number;
+	shard: number | undefined;
+	filter: string;
+};
 
-export type Prompt = {label: string; text: string; onChange?(text: string): void; onSubmit(text: string): void};
+export type Prompt = {
+	label: string;
+	text: string;
+	onChange?(text: string): void;
+	onSubmit(text: string): void;
+};
 
 export const sortOrders = ['time', 'name', 'size'] as const;
 
@@ -59,7 +70,13 @@ export type Event =
 	| {type: 'remember'; picked: Picked}
 	| {type: 'update'; changes: Partial<State>};
 
-const viewOf = (screen: Screen): View => ({screen, row: 0, column: 0, shard: undefined, filter: ''});
+const viewOf = (screen: Screen): View => ({
+	screen,
+	row: 0,
+	column: 0,
+	shard: undefined,
+	filter: '',
+});
 
 export const initialState: State = {
 	views: [viewOf({name: 'loading'})],

@@ -1,24 +1,24 @@
 import path from 'node:path';
 import {execa} from 'execa';
-import {type BuildProgress, runBuild, succeeded} from '../build/build.ts';
-import {verdictLines} from '../build/describe.ts';
-import {verifyPools} from '../build/verify.ts';
+import {verdictLines} from '../actions/build/describe.ts';
+import {type BuildProgress, runBuild, succeeded} from '../actions/build/run.ts';
+import {restoreAll} from '../actions/restore.ts';
+import {verifySwaps} from '../actions/verify/instances.ts';
+import {WatchLoop} from '../actions/watch/loop.ts';
 import {applyInPlace, diffLines} from '../in-place/edits.ts';
 import {proposeInPlace} from '../in-place/propose.ts';
-import {buildIds, readBuild, readLastBuild} from '../profile/history.ts';
-import {advise} from '../project/advice.ts';
+import {reviewLines, reviewSummary} from '../overlay/describe.ts';
+import {hasEffect, reviewWrite, type Written, writeOverlay} from '../overlay/write.ts';
+import {parseCellChange} from '../project/config/cell-changes.ts';
 import {configureNew} from '../project/configure.ts';
-import {findTable} from '../project/grid.ts';
 import {requireBuild} from '../project/locate.ts';
-import {planNotices} from '../project/notices.ts';
-import {planFor, reloadPlanning} from '../project/planning.ts';
-import {parseCellChange} from '../project/cell-changes.ts';
+import {buildIds, readBuild, readLastBuild} from '../state/history.ts';
+import {exclusively} from '../state/lock.ts';
 import {plural} from '../support/text.ts';
-import {WatchLoop} from '../watch/loop.ts';
-import {hasEffect, reviewLines, reviewSummary} from '../write/describe.ts';
-import {exclusively} from '../write/lock.ts';
-import {restoreAll} from '../write/restore.ts';
-import {reviewWrite, type Written, writeOverlay} from '../write/write.ts';
+import {advise} from '../workspace/advice.ts';
+import {findTable} from '../workspace/grid.ts';
+import {planNotices} from '../workspace/notices.ts';
+import {planFor, reloadPlanning} from '../workspace/planning.ts';
 import {diffPage, reportPage, textPage} from './pages.ts';
 import type {Session} from './session.ts';
 import {currentView, type WatchRequest} from './state.ts';
@@ -29,7 +29,10 @@ const reload = (session: Session): void => session.show(reloadPlanning(session.p
 
 const progressInterval = 250;
 
-function reporters({store}: Session): {onStep(step: string): void; onProgress(progress: BuildProgress): void} {
+function reporters({store}: Session): {
+	onStep(step: string): void;
+	onProgress(progress: BuildProgress): void;
+} {
 	let drawnAt = 0;
 	return {
 		onStep: step => store.update({step}),
@@ -157,11 +160,17 @@ export const tasks = {
 				'',
 				...reviewLines(pending),
 			];
-			review(session, 'Write into the build directory?', textPage(lines), 'Writing', async signal => {
-				const written = await locked(session, () => write(session, signal));
-				reload(session);
-				session.say(`Wrote ${plural(written.plan.shards.length, 'shard')}; b builds them`);
-			});
+			review(
+				session,
+				'Write into the build directory?',
+				textPage(lines),
+				'Writing',
+				async signal => {
+					const written = await locked(session, () => write(session, signal));
+					reload(session);
+					session.say(`Wrote ${plural(written.plan.shards.length, 'shard')}; b builds them`);
+				},
+			);
 		});
 	},
 	build,
@@ -177,12 +186,21 @@ export const tasks = {
 		session.run('Verifying', async signal => {
 			const planning = reloadPlanning(session.planning);
 			const {project} = planning;
-			const pools = project.stored?.pools ?? [];
+			const swaps = project.stored?.swaps ?? [];
 			const verdict = await locked(session, () =>
-				verifyPools({planning, build: requireBuild(project), commands: project.currentCommands, pools, signal}, true),
+				verifySwaps(
+					{
+						planning,
+						build: requireBuild(project),
+						commands: project.currentCommands,
+						swaps,
+						signal,
+					},
+					true,
+				),
 			);
 			if (verdict.problems.length === 0)
-				session.say(pools.length > 0 ? verdictLines(verdict)[0]! : 'Nothing is sharded yet');
+				session.say(swaps.length > 0 ? verdictLines(verdict)[0]! : 'Nothing is sharded yet');
 			else session.open({name: 'page', title: 'Verify', lines: textPage(verdictLines(verdict))});
 		});
 	},
@@ -198,7 +216,7 @@ export const tasks = {
 			async () => {
 				await applyInPlace(project, edits);
 				const set = overrides.set?.filter(
-					change => findTable(project, parseCellChange(change).list)?.format !== 'rocfft',
+					change => !findTable(project, parseCellChange(change).list)?.isEditedInPlace,
 				);
 				session.show(reloadPlanning({...session.planning, overrides: {...overrides, set}}));
 				session.say(`Edited ${plural(edits.length, 'file')}`);
@@ -224,12 +242,15 @@ export const whileWatching = {
 	autoBuild(session: Session) {
 		const current = session.state.watch!;
 		session.store.update({watch: {...current, isAutomatic: !current.isAutomatic}});
-		if (!current.isAutomatic && current.outlook?.state === 'pending') loops.get(session)?.requestBuild();
+		if (!current.isAutomatic && current.outlook?.state === 'pending')
+			loops.get(session)?.requestBuild();
 	},
 	report(session: Session) {
 		const {path: buildPath} = requireBuild(session.planning.project);
 		const record = readLastBuild(buildPath);
-		const earlier = buildIds(buildPath).includes(record.id - 1) ? readBuild(buildPath, record.id - 1) : undefined;
+		const earlier = buildIds(buildPath).includes(record.id - 1)
+			? readBuild(buildPath, record.id - 1)
+			: undefined;
 		session.open({name: 'page', title: 'Report', lines: reportPage(record, earlier)});
 	},
 	edit(session: Session) {
@@ -238,12 +259,18 @@ export const whileWatching = {
 		const editor = process.env['VISUAL'] || process.env['EDITOR'] || 'vi';
 		// As in git, the variable is a shell command, and the file is only ever an argument.
 		void session.terminal.suspend(async () => {
-			const {failed} = await execa('sh', ['-c', `${editor} "$@"`, 'editor', ...editorArguments(editor, file, line)], {
-				stdio: 'inherit',
-				reject: false,
-			});
+			const {failed} = await execa(
+				'sh',
+				['-c', `${editor} "$@"`, 'editor', ...editorArguments(editor, file, line)],
+				{
+					stdio: 'inherit',
+					reject: false,
+				},
+			);
 			if (failed)
-				session.store.update({message: {text: `${editor} failed. Set EDITOR to your editor.`, isError: true}});
+				session.store.update({
+					message: {text: `${editor} failed. Set EDITOR to your editor.`, isError: true},
+				});
 		});
 	},
 };

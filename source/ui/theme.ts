@@ -32,13 +32,15 @@ export function widthOf(styled: string): number {
 export function fit(raw: string, width: number, cut: 'start' | 'middle' | 'end' = 'end'): string {
 	const text = printable(raw).replaceAll('\n', ' ');
 	if (widthOf(text) <= width) return pad(text, width);
-	if (!isNarrow(text) || width < 2) return pad(cliTruncate(text, Math.max(0, width), {position: cut}), width);
+	if (!isNarrow(text) || width < 2)
+		return pad(cliTruncate(text, Math.max(0, width), {position: cut}), width);
 	// Measuring by grapheme is most of the cost of a frame, and plain text does not need it.
 	const head = {start: 0, middle: width >> 1, end: width - 1}[cut];
 	return `${text.slice(0, head)}…${text.slice(text.length - (width - 1 - head))}`;
 }
 
-export const pad = (styled: string, width: number): string => styled + ' '.repeat(Math.max(0, width - widthOf(styled)));
+export const pad = (styled: string, width: number): string =>
+	styled + ' '.repeat(Math.max(0, width - widthOf(styled)));
 
 /** A bar of `share` of the width, whose first `lightShare` is drawn lighter. */
 export function bar(share: number, width: number, lightShare = 0): string {
@@ -49,7 +51,11 @@ export function bar(share: number, width: number, lightShare = 0): string {
 }
 
 /** The rows to show so that the cursor is among them, each with its index. */
-export function windowAround<Row>(rows: Row[], cursor: number, height: number): Array<[Row, number]> {
+export function windowAround<Row>(
+	rows: Row[],
+	cursor: number,
+	height: number,
+): Array<[Row, number]> {
 	const start = clamp(cursor - (height >> 1), 0, Math.max(0, rows.length - height));
 	return rows.slice(start, start + height).map((row, index) => [row, start + index]);
 }

@@ -10,14 +10,24 @@ const common = process.argv.slice(2);
 const milliseconds = time => (time * 1000).toFixed(0);
 const rows = [['', 'ms', 'peak MB']];
 
-for (const command of [['--help'], ['list'], ['plan', '--rebalance'], ['write', '--dry-run'], ['report']]) {
+for (const command of [
+	['--help'],
+	['list'],
+	['plan', '--rebalance'],
+	['write', '--dry-run'],
+	['report'],
+]) {
 	const runs = [];
 	let result;
 	while (runs.length < 5)
 		runs.push(
 			await seconds(
 				async () =>
-					(result = await execa('time', ['-f', '%M', process.execPath, cli, ...command, ...common], {reject: false})),
+					(result = await execa(
+						'time',
+						['-f', '%M', process.execPath, cli, ...command, ...common],
+						{reject: false},
+					)),
 			),
 		);
 	rows.push([

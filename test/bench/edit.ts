@@ -18,7 +18,9 @@ const {outputs} = await shardTui('plan', ...common);
 const rounds = [];
 while (rounds.length < 7) {
 	let inside;
-	const whole = await seconds(async () => ({wallSeconds: inside} = await shardTui('build', ...common)));
+	const whole = await seconds(
+		async () => ({wallSeconds: inside} = await shardTui('build', ...common)),
+	);
 	const plain = await seconds(() => execa('ninja', ['-C', buildDirectoryOf(common), ...outputs]));
 	rounds.push({whole, plain, outside: whole - inside});
 }
@@ -27,7 +29,11 @@ console.log(
 	`Nothing changed: plain ninja ${typical('plain')} s; build ${typical('whole')} s, of which ${typical('outside')} s outside ninja`,
 );
 
-const watch = execa(process.execPath, [cli, 'watch', ...common], {all: true, buffer: false, reject: false});
+const watch = execa(process.execPath, [cli, 'watch', ...common], {
+	all: true,
+	buffer: false,
+	reject: false,
+});
 const next = listen(watch);
 try {
 	await next(/Watching/);

@@ -25,7 +25,9 @@ const targets = range(Math.ceil(Number(count) / sourcesPerTarget)).map(target =>
 			`include/${list}.hpp`,
 			`#include "kernel.hpp"\ntemplate <int Use> using ${list} = std::tuple<\n${rows.join(',\n')}>;\n`,
 		);
-		const calls = range(3).map(call => `  add_device_operation_instances(out, ${list}<${3 * index + call}>{});`);
+		const calls = range(3).map(
+			call => `  add_device_operation_instances(out, ${list}<${3 * index + call}>{});`,
+		);
 		write(
 			`src/${target}/${name}.cpp`,
 			`#include "${list}.hpp"\nvoid add_${name}(int& out) {\n${calls.join('\n')}\n}\n`,

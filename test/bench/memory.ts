@@ -33,7 +33,13 @@ async function readLargeTrace(file) {
 	let peak;
 	const time = await seconds(
 		async () =>
-			({stdout: peak} = await execa(process.execPath, ['--import=tsx', '--input-type=module', '-e', script, file])),
+			({stdout: peak} = await execa(process.execPath, [
+				'--import=tsx',
+				'--input-type=module',
+				'-e',
+				script,
+				file,
+			])),
 	);
 	console.log(`A 1 GB trace: ${time.toFixed(0)} s, peak ${(peak / 1024).toFixed(0)} MB`);
 }
@@ -47,14 +53,17 @@ async function editForAnHour(demo) {
 	await next(/Nothing to recompile/);
 	const pid = fs.readFileSync(`/proc/${child.pid}/task/${child.pid}/children`, 'utf8').trim();
 	const state = path.join(demo, 'build/shard-tui');
-	const filesIn = name => fs.readdirSync(path.join(state, name)).filter(file => !file.endsWith('.shard-tui'));
+	const filesIn = name =>
+		fs.readdirSync(path.join(state, name)).filter(file => !file.endsWith('.shard-tui'));
 	const samples = [];
 	for (let edit = 1; edit <= 720; edit++) {
 		const row = `8, 4 + 0 * ${edit}>`;
 		fs.writeFileSync(list, original.replace(/8, +4>/, row));
 		await until(() =>
 			filesIn('sources').some(
-				name => name.includes('spare') && fs.readFileSync(path.join(state, 'sources', name), 'utf8').includes(row),
+				name =>
+					name.includes('spare') &&
+					fs.readFileSync(path.join(state, 'sources', name), 'utf8').includes(row),
 			),
 		);
 		if (edit % 24 === 0) {
@@ -63,7 +72,11 @@ async function editForAnHour(demo) {
 			await until(() => filesIn('history').length > builds);
 		}
 		if (edit % 120 === 0)
-			samples.push((/VmRSS:\s*(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`, 'utf8'))[1] / 1024).toFixed(0));
+			samples.push(
+				(/VmRSS:\s*(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`, 'utf8'))[1] / 1024).toFixed(
+					0,
+				),
+			);
 	}
 	type('q')();
 	await child;

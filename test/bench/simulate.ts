@@ -3,7 +3,18 @@
 import {columns} from '../../source/support/text.ts';
 import {shardTui} from './tool.ts';
 
-const rows = [['jobs', 'balanced s', 'bound s', 'over bound', 'set by', 'unsharded s', 'modulo 4 s', 'modulo 16 s']];
+const rows = [
+	[
+		'jobs',
+		'balanced s',
+		'bound s',
+		'over bound',
+		'set by',
+		'unsharded s',
+		'modulo 4 s',
+		'modulo 16 s',
+	],
+];
 for (const jobs of [8, 32, 128, 512]) {
 	const plan = (...options) =>
 		shardTui(
@@ -16,8 +27,12 @@ for (const jobs of [8, 32, 128, 512]) {
 			`${4 * jobs}G`,
 			...options,
 		);
-	const {wallSeconds, lowerBoundSeconds, lowerBoundCause, unshardedWallSeconds} = await plan('--strategy', 'balanced');
-	const modulo = async shards => (await plan('--strategy', 'modulo', '--shards', shards)).wallSeconds.toFixed(0);
+	const {wallSeconds, lowerBoundSeconds, lowerBoundCause, unshardedWallSeconds} = await plan(
+		'--strategy',
+		'balanced',
+	);
+	const modulo = async shards =>
+		(await plan('--strategy', 'modulo', '--shards', shards)).wallSeconds.toFixed(0);
 	const excess = `${(100 * (wallSeconds / lowerBoundSeconds - 1)).toFixed(0)}%`;
 	rows.push([
 		String(jobs),

@@ -16,7 +16,8 @@ const {values, positionals: common} = parseArgs({
 const build = buildDirectoryOf(common);
 const costs = path.join(build, 'shard-tui/costs.json');
 
-const busySeconds = () => os.cpus().reduce((total, {times}) => total + times.user + times.nice + times.sys, 0) / 1000;
+const busySeconds = () =>
+	os.cpus().reduce((total, {times}) => total + times.user + times.nice + times.sys, 0) / 1000;
 
 function middle(numbers) {
 	const sorted = numbers.toSorted((a, b) => a - b);
@@ -37,10 +38,15 @@ async function measure(run) {
 	for (const output of outputs) fs.rmSync(path.join(build, output), {force: true});
 
 	const [busyBefore, {wallSeconds: predicted}] = [busySeconds(), await shardTui('plan', ...common)];
-	const {wallSeconds, jobs, memory} = await shardTui('build', ...common, ...(run === 'traced' ? ['--trace'] : []));
+	const {wallSeconds, jobs, memory} = await shardTui(
+		'build',
+		...common,
+		...(run === 'traced' ? ['--trace'] : []),
+	);
 	const cpu = jobs.reduce((total, job) => total + (job.cpuSeconds ?? job.seconds), 0);
 	const shards = jobs.filter(job => job.instances > 0);
-	const error = (guess, truth) => formatPercent(middle(shards.map(job => Math.abs(guess(job) / truth(job) - 1))));
+	const error = (guess, truth) =>
+		formatPercent(middle(shards.map(job => Math.abs(guess(job) / truth(job) - 1))));
 	return [
 		/^\d+$/.test(run) ? `modulo ${run}` : run,
 		String(shards.length),
@@ -67,7 +73,18 @@ const setAside = runs.includes('cold') && fs.existsSync(costs);
 if (setAside) fs.renameSync(costs, `${costs}.aside`);
 try {
 	const rows = [
-		['run', 'files', 'wall s', 'predicted s', 'CPU s', 'peak', 'time error', 'memory error', 'write s', 'other CPU s'],
+		[
+			'run',
+			'files',
+			'wall s',
+			'predicted s',
+			'CPU s',
+			'peak',
+			'time error',
+			'memory error',
+			'write s',
+			'other CPU s',
+		],
 	];
 	for (const run of runs) {
 		rows.push(await measure(run));

@@ -1,5 +1,13 @@
 import fs from 'node:fs';
-import {buildTest, built, configured, makeProject, sample, sampleOutput, slowKernel} from '../helpers/project.ts';
+import {
+	buildTest,
+	built,
+	configured,
+	makeProject,
+	sample,
+	sampleOutput,
+	slowKernel,
+} from '../helpers/project.ts';
 import {testWith} from '../helpers/tools.ts';
 
 const shardFile = (project, number) =>
@@ -7,14 +15,23 @@ const shardFile = (project, number) =>
 
 buildTest('a build records time and memory, and the next plan rests on them', async t => {
 	const project = await configured(t, {'include/kernel.hpp': slowKernel});
-	t.deepEqual([...new Set((await project.json('plan', '--shards', '2')).shards.map(({basis}) => basis))], ['guessed']);
+	t.deepEqual(
+		[...new Set((await project.json('plan', '--shards', '2')).shards.map(({basis}) => basis))],
+		['guessed'],
+	);
 	const {jobs, wallSeconds} = await project.json('build', '--shards', '2');
 	const shards = jobs.filter(({kind}) => kind === 'shard');
 	t.is(shards.length, 2);
 	t.true(
-		shards.every(({seconds, cpuSeconds, peakBytes}) => seconds <= wallSeconds && cpuSeconds > 0 && peakBytes > 2 ** 20),
+		shards.every(
+			({seconds, cpuSeconds, peakBytes}) =>
+				seconds <= wallSeconds && cpuSeconds > 0 && peakBytes > 2 ** 20,
+		),
 	);
-	t.deepEqual([...new Set((await project.json('plan')).shards.map(({basis}) => basis))], ['measured']);
+	t.deepEqual(
+		[...new Set((await project.json('plan')).shards.map(({basis}) => basis))],
+		['measured'],
+	);
 
 	await project.run('costs', '--export', 'costs.json');
 	const colleague = await configured(t, {
@@ -26,7 +43,10 @@ buildTest('a build records time and memory, and the next plan rests on them', as
 });
 
 buildTest("ninja's own log, or a probe, gives the first costs", async t => {
-	const [logged, probed] = [await configured(t), await configured(t, {'include/kernel.hpp': slowKernel})];
+	const [logged, probed] = [
+		await configured(t),
+		await configured(t, {'include/kernel.hpp': slowKernel}),
+	];
 	await logged.ninja();
 	t.regex((await logged.run('costs')).stdout, /are measured/);
 	t.regex((await probed.run('costs', '--probe')).stdout, /measured|learned/);
@@ -54,37 +74,49 @@ buildTest('control characters in compiler output never reach the terminal', asyn
 	t.notRegex(all + (await project.attempt('report')).all, /[\x07\x1B\x9B]/);
 });
 
-buildTest('verify names an instance that was dropped on purpose, and one that was doubled', async t => {
-	const project = await built(t);
-	t.regex((await project.run('verify')).stdout, /Verified 8 instances/);
-	const [first, second] = [0, 1].map(number => shardFile(project, number));
-	const intact = project.read(first);
-	const recompile = async (file, text) => {
-		project.write(file, text);
-		await project.exec('c++', [
-			'-std=c++17',
-			'-Iinclude',
-			'-c',
-			file,
-			'-o',
-			file.replace('build/', 'build/CMakeFiles/ops.dir/').concat('.o'),
-		]);
-	};
-	await recompile(first, intact.replace(/^__attribute__\(\(used\)\) static void shard_tui_use.*$/m, ''));
-	const {exitCode, stdout} = await project.attempt('verify');
-	t.is(exitCode, 1);
-	t.regex(stdout, /^missing: include\/tiles\.hpp:\d: tiles<F16> row \d: Kernel<T, .*\n1 problem/);
+buildTest(
+	'verify names an instance that was dropped on purpose, and one that was doubled',
+	async t => {
+		const project = await built(t);
+		t.regex((await project.run('verify')).stdout, /Verified 8 instances/);
+		const [first, second] = [0, 1].map(number => shardFile(project, number));
+		const intact = project.read(first);
+		const recompile = async (file, text) => {
+			project.write(file, text);
+			await project.exec('c++', [
+				'-std=c++17',
+				'-Iinclude',
+				'-c',
+				file,
+				'-o',
+				file.replace('build/', 'build/CMakeFiles/ops.dir/').concat('.o'),
+			]);
+		};
+		await recompile(
+			first,
+			intact.replace(/^__attribute__\(\(used\)\) static void shard_tui_use.*$/m, ''),
+		);
+		const {exitCode, stdout} = await project.attempt('verify');
+		t.is(exitCode, 1);
+		t.regex(stdout, /^missing: include\/tiles\.hpp:\d: tiles<F16> row \d: Kernel<T, .*\n1 problem/);
 
-	await recompile(first, intact);
-	await recompile(second, intact);
-	t.regex((await project.attempt('verify')).stdout, /^doubled: include\/tiles\.hpp/m);
-});
+		await recompile(first, intact);
+		await recompile(second, intact);
+		t.regex((await project.attempt('verify')).stdout, /^doubled: include\/tiles\.hpp/m);
+	},
+);
 
 buildTest('verify --run compares with the unsharded build', async t => {
 	const project = await built(t);
-	t.regex((await project.run('verify', '--run', 'build/app')).stdout, /equals that of the unsharded/);
+	t.regex(
+		(await project.run('verify', '--run', 'build/app')).stdout,
+		/equals that of the unsharded/,
+	);
 	project.edit('main.cpp', 'lib::Out out{};', 'lib::Out out{}; std::puts("edited");');
-	t.regex((await project.run('verify', '--run', 'build/app')).stdout, /equals that of the unsharded/);
+	t.regex(
+		(await project.run('verify', '--run', 'build/app')).stdout,
+		/equals that of the unsharded/,
+	);
 	await project.run('write', '--generic-only');
 	const {exitCode, stdout} = await project.attempt('verify', '--run', 'build/app');
 	t.is(exitCode, 1);
@@ -110,7 +142,9 @@ buildTest('a memory budget also holds plain ninja -j8', async t => {
 	const together = Math.max(
 		...compiles.map(
 			job =>
-				compiles.filter(other => other.start <= job.start && job.start + 0.002 < other.start + other.seconds).length,
+				compiles.filter(
+					other => other.start <= job.start && job.start + 0.002 < other.start + other.seconds,
+				).length,
 		),
 	);
 	t.true(together <= 2, `${together} compiles ran at once`);
@@ -121,45 +155,11 @@ testWith(
 	'ninja',
 	'clang++-15',
 )('--trace reads the time traces without changing a command line', async t => {
-	const project = await configured(t, {'include/kernel.hpp': slowKernel}, ['-DCMAKE_CXX_COMPILER=clang++-15']);
+	const project = await configured(t, {'include/kernel.hpp': slowKernel}, [
+		'-DCMAKE_CXX_COMPILER=clang++-15',
+	]);
 	const {trace} = await project.json('build', '--shards', '2', '--trace');
 	t.true(trace.frontEndSeconds > 0 && trace.unreadable === 0);
 	t.true(Object.keys(trace.templates).includes('lib::Kernel::add'));
 	t.deepEqual(await project.compiled(), []);
-});
-
-buildTest('a ninja that loads slowly starts early, and starts again if a list has changed', async t => {
-	// While `slow` exists, it takes over twice as long as shard-tui has run. While `stuck` does, one start never ends.
-	const wrapper = `#!/bin/sh
-if [ "$1" = -j ]; then
-  echo start >> ../starts
-  if [ -e ../stuck ]; then rm ../stuck; exec sleep 600; fi
-  if [ -e ../slow ]; then sleep $((2 * $(ps -o etimes= $PPID) + 3)); fi
-fi
-exec ninja "$@"
-`;
-	const project = makeProject(t, {...sample, 'ninja.sh': wrapper});
-	fs.chmodSync(project.at('ninja.sh'), 0o755);
-	await project.configure([`-DCMAKE_MAKE_PROGRAM=${project.at('ninja.sh')}`]);
-	const build = () => project.json('build', '--shards', '2');
-	const afterSlowBuild = async change => {
-		project.write('slow', '');
-		await build();
-		for (const file of ['slow', 'starts']) fs.rmSync(project.at(file));
-		change();
-		const {jobs} = await build();
-		return {jobs, starts: project.read('starts').match(/start/g).length};
-	};
-	await build();
-
-	const edited = await afterSlowBuild(() => {
-		project.write('stuck', '');
-		project.edit('include/tiles.hpp', 'T, 32', 'T, 48');
-	});
-	t.is(edited.starts, 2);
-	t.is(await project.output(), sampleOutput.replaceAll('/32/', '/48/'));
-
-	const {starts, jobs} = await afterSlowBuild(() => project.edit('src/other.cpp', '1', '2'));
-	t.is(starts, 1);
-	t.true(jobs.some(({name}) => name === 'src/other.cpp'));
 });

@@ -5,7 +5,13 @@ import {testWith} from '../helpers/tools.ts';
 const backends = {
 	cpu: {compiler: 'c++'},
 	cuda: {compiler: 'nvcc', own: '90', other: '80', tuned: 256, unknown: '70'},
-	hip: {compiler: 'hipcc', own: 'gfx90a:xnack+', other: 'gfx908', tuned: 512, unknown: 'gfx1030:xnack+'},
+	hip: {
+		compiler: 'hipcc',
+		own: 'gfx90a:xnack+',
+		other: 'gfx908',
+		tuned: 512,
+		unknown: 'gfx1030:xnack+',
+	},
 };
 
 for (const [backend, {compiler, own, other, tuned, unknown}] of Object.entries(backends)) {
@@ -16,15 +22,22 @@ for (const [backend, {compiler, own, other, tuned, unknown}] of Object.entries(b
 	)(`the demo builds with ${compiler}, in every list format`, async t => {
 		const project = makeProject(t, {'.keep': ''});
 		fs.rmSync(project.at('.keep'));
-		const {stdout} = await project.run('demo', '.', '--backend', backend, ...(own ? ['--arch', own] : []));
+		const {stdout} = await project.run(
+			'demo',
+			'.',
+			'--backend',
+			backend,
+			...(own ? ['--arch', own] : []),
+		);
 		t.regex(stdout, /Verified \d\d instances[^]*Timeline by job slot/);
-		t.deepEqual([...new Set((await project.json('list')).sources.map(({format}) => format))].sort(), [
-			'declared',
-			'modulo',
-			'statements',
-			'tuple',
-		]);
-		t.regex(await project.output('tilekit-check'), /77 instances, (0 wrong|none run: there is no GPU)$/);
+		t.deepEqual(
+			[...new Set((await project.json('list')).sources.map(({format}) => format))].sort(),
+			['declared', 'modulo', 'statements', 'tuple'],
+		);
+		t.regex(
+			await project.output('tilekit-check'),
+			/77 instances, (0 wrong|none run: there is no GPU)$/,
+		);
 		t.regex(
 			await project.output('tilekit-lookup', other ?? 'cpu'),
 			/f32 width 4: reduce f32 add 64 4\n[^]*f64 width 8: none/,
@@ -40,7 +53,10 @@ for (const [backend, {compiler, own, other, tuned, unknown}] of Object.entries(b
 		const commands = JSON.parse(project.read('build/compile_commands.json')).filter(({command}) =>
 			/tilekit-lookup\.\w+\.dir/.test(command),
 		);
-		t.true(commands.length > 0 && commands.every(({command}) => !new RegExp(`[=_]${other}\\b`).test(command)));
+		t.true(
+			commands.length > 0 &&
+				commands.every(({command}) => !new RegExp(`[=_]${other}\\b`).test(command)),
+		);
 	});
 }
 
@@ -53,7 +69,8 @@ const launching = sample['include/kernel.hpp']
 const separable = {
 	...sample,
 	'include/kernel.hpp': launching,
-	'src/other.cpp': '#include "kernel.hpp"\n__device__ int shared_step(int value) { return value + 1; }\n',
+	'src/other.cpp':
+		'#include "kernel.hpp"\n__device__ int shared_step(int value) { return value + 1; }\n',
 };
 
 testWith(
@@ -63,9 +80,10 @@ testWith(
 )('shards link under -rdc=true', async t => {
 	const body =
 		'enable_language(CUDA)\nfile(GLOB all src/*.cpp main.cpp)\nset_source_files_properties(${all} PROPERTIES LANGUAGE CUDA)\nset_target_properties(ops app PROPERTIES CUDA_SEPARABLE_COMPILATION ON)';
-	const project = await makeProject(t, {...separable, 'CMakeLists.txt': cmakeLists(body)}).configure([
-		'-DCMAKE_CUDA_ARCHITECTURES=80',
-	]);
+	const project = await makeProject(t, {
+		...separable,
+		'CMakeLists.txt': cmakeLists(body),
+	}).configure(['-DCMAKE_CUDA_ARCHITECTURES=80']);
 	t.regex((await project.run('build', '--shards', '2')).stdout, /Verified 8 instances/);
 	t.is(await project.output(), sampleOutput);
 });
@@ -99,7 +117,10 @@ testWith(
 	);
 	const project = makeProject(t, {...sample, 'include/kernel.hpp': kernel});
 	project.env = {HIP_PLATFORM: 'amd'};
-	await project.configure(['-DCMAKE_CXX_COMPILER=hipcc', '-DCMAKE_CXX_FLAGS=--offload-arch=gfx90a']);
+	await project.configure([
+		'-DCMAKE_CXX_COMPILER=hipcc',
+		'-DCMAKE_CXX_FLAGS=--offload-arch=gfx90a',
+	]);
 	const {trace} = await project.json('build', '--shards', '2', '--trace');
 	t.true(['lib::Kernel::add', 'lib::OnDevice::add'].every(name => name in trace.templates));
 });

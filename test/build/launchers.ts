@@ -38,12 +38,19 @@ testWith(
 	newer('sccache'),
 )('through sccache, a clean rebuild is all hits and teaches nothing', async t => {
 	const project = makeProject(t, files);
-	project.env = {SCCACHE_DIR: `${project.root}.sccache`, SCCACHE_SERVER_UDS: `${project.root}.socket`};
+	project.env = {
+		SCCACHE_DIR: `${project.root}.sccache`,
+		SCCACHE_SERVER_UDS: `${project.root}.socket`,
+	};
 	await project.exec(newer('sccache'), ['--start-server'], {stdio: 'ignore', all: false});
 	t.teardown(() => project.exec(newer('sccache'), ['--stop-server']));
 	await project.configure([`-DCMAKE_CXX_COMPILER_LAUNCHER=${newer('sccache')}`]);
 	await assertAllHits(t, project, async () =>
-		Number(/^Cache misses +(\d+)/m.exec((await project.exec(newer('sccache'), ['--show-stats'])).stdout)[1]),
+		Number(
+			/^Cache misses +(\d+)/m.exec(
+				(await project.exec(newer('sccache'), ['--show-stats'])).stdout,
+			)[1],
+		),
 	);
 });
 
@@ -92,5 +99,7 @@ testWith(
 	t.deepEqual(failures, []);
 	t.true(shards.length > 2);
 	t.is(await project.output(), sampleOutput);
-	await until(() => shards.every(({name}) => new RegExp(`COMPILE_OK.*${name}`).test(fs.readFileSync(log, 'utf8'))));
+	await until(() =>
+		shards.every(({name}) => new RegExp(`COMPILE_OK.*${name}`).test(fs.readFileSync(log, 'utf8'))),
+	);
 });

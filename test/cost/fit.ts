@@ -19,7 +19,9 @@ const source = {
 
 const observe = (rows, sites) => ({
 	ids: sites.flatMap(site => rows.map(row => instance(site, row).id)),
-	seconds: truth.setup + rows.reduce((total, row) => total + truth.rows[row] + sites.length * truth.each, 0),
+	seconds:
+		truth.setup +
+		rows.reduce((total, row) => total + truth.rows[row] + sites.length * truth.each, 0),
 });
 const observations = [
 	observe([0], [0]),
@@ -46,7 +48,10 @@ test('a shard that was never compiled is predicted within 10%', t => {
 			(total, row) => total + cost('group', row) + 2 * cost('instance', row),
 			model.setup(source, toolchain).seconds,
 		);
-		t.true(Math.abs(predicted / observe(rows, [0, 1]).seconds - 1) < 0.1, `${predicted} for rows ${rows.join()}`);
+		t.true(
+			Math.abs(predicted / observe(rows, [0, 1]).seconds - 1) < 0.1,
+			`${predicted} for rows ${rows.join()}`,
+		);
 	}
 });
 
@@ -96,8 +101,14 @@ test('compiles that contradict the model do not make the fit run away', t => {
 	const instances = rows.map(row => instance(0, row));
 	const {setup, groups, sites} = fitFamily([{...source, instances}], toolchain, compiles);
 	for (const {ids} of compiles) {
-		const shared = [...new Set(ids.map(id => id.slice(10)))].reduce((total, row) => total + groups[row].group[1], 0);
-		const own = ids.reduce((total, id) => total + groups[id.slice(10)].instance[1] * sites[id.slice(0, 10)][1], 0);
+		const shared = [...new Set(ids.map(id => id.slice(10)))].reduce(
+			(total, row) => total + groups[row].group[1],
+			0,
+		);
+		const own = ids.reduce(
+			(total, id) => total + groups[id.slice(10)].instance[1] * sites[id.slice(0, 10)][1],
+			0,
+		);
 		const gigabytes = (setup[1] + shared + own) / 2 ** 30;
 		t.true(gigabytes > 1.5 && gigabytes < 4.5, `${gigabytes} GB`);
 	}

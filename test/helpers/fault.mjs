@@ -11,6 +11,8 @@ for (const name of isDiskFull ? ['writeFileSync'] : ['renameSync', 'rmSync']) {
 		if (fs.existsSync(file) === isDiskFull || --remaining !== 0) return original(file, ...rest);
 		if (!isDiskFull) return process.kill(process.pid, 'SIGKILL');
 		original(file, 'half');
-		throw Object.assign(new Error(`ENOSPC: no space left on device, write '${file}'`), {code: 'ENOSPC'});
+		throw Object.assign(new Error(`ENOSPC: no space left on device, write '${file}'`), {
+			code: 'ENOSPC',
+		});
 	};
 }

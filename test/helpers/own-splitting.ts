@@ -11,7 +11,11 @@ using filter_tuple_by_modulo_t = decltype(pick<List, Stride, Offset>(std::make_i
 `;
 
 /** The sample, with the helpers for modulo sharding but no use of them. */
-export const withHelper = {...sample, 'cmake/splitting.cmake': splitting, 'include/filter.hpp': filter};
+export const withHelper = {
+	...sample,
+	'cmake/splitting.cmake': splitting,
+	'include/filter.hpp': filter,
+};
 
 export const moduloProject = shards => ({
 	...withHelper,
@@ -49,7 +53,8 @@ template void run<4>();
 // end
 }
 `,
-	'main.cpp': '#include "kernel.hpp"\nint main() { lib::run<1>(); lib::run<2>(); lib::run<3>(); lib::run<4>(); }\n',
+	'main.cpp':
+		'#include "kernel.hpp"\nint main() { lib::run<1>(); lib::run<2>(); lib::run<3>(); lib::run<4>(); }\n',
 	'CMakeLists.txt': cmakeLists('', '${pieces}').replace(
 		'add_library',
 		'include(cmake/splitting.cmake)\nsplit_at_markers(src/run.instantiate.cpp pieces)\nadd_library',

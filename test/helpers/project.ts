@@ -71,7 +71,8 @@ export const sample = {
 		'#include "kernel.hpp"\nnamespace lib { void add_op_f16(Out&); void add_op_f32(Out&); }\nint main() { lib::Out out{}; lib::add_op_f16(out); lib::add_op_f32(out); }\n',
 };
 
-export const outputFor = (...rows) => [16, 32].flatMap(bits => rows.map(row => `${bits}/${row} `)).join('');
+export const outputFor = (...rows) =>
+	[16, 32].flatMap(bits => rows.map(row => `${bits}/${row} `)).join('');
 export const sampleOutput = outputFor('64/4', '16/1', '32/2', '128/8');
 
 /** The demo's CMake helpers, for projects that split their own sources. */
@@ -104,9 +105,11 @@ export function makeProject(t, files = sample, name = 'project') {
 		exec: (tool, arguments_ = [], options = {}) =>
 			execa(tool, arguments_, {cwd: root, all: true, env: project.env, ...options}),
 		/** Does not throw on a failure. */
-		attempt: (...arguments_) => project.exec(process.execPath, [cli, ...arguments_], {reject: false}),
+		attempt: (...arguments_) =>
+			project.exec(process.execPath, [cli, ...arguments_], {reject: false}),
 		run: (...arguments_) => project.exec(process.execPath, [cli, ...arguments_]),
-		json: async (...arguments_) => JSON.parse((await project.attempt(...arguments_, '--json')).stdout),
+		json: async (...arguments_) =>
+			JSON.parse((await project.attempt(...arguments_, '--json')).stdout),
 		async configure(settings = [], cmake = 'cmake') {
 			await project.exec(cmake, ['-G', 'Ninja', '-S', root, '-B', build, ...settings]);
 			return project;
@@ -126,7 +129,10 @@ export function makeProject(t, files = sample, name = 'project') {
 			Object.fromEntries(
 				fs
 					.readdirSync(at(directory), {recursive: true})
-					.filter(file => !/^build(?:\/|$)/.test(file) && fs.statSync(path.join(at(directory), file)).isFile())
+					.filter(
+						file =>
+							!/^build(?:\/|$)/.test(file) && fs.statSync(path.join(at(directory), file)).isFile(),
+					)
 					.map(file => [file, describe(path.join(at(directory), file))]),
 			),
 	};

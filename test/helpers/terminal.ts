@@ -14,9 +14,20 @@ export async function openTerminal(
 ) {
 	const socket = `${project.root}.tmux${count++}`;
 	const tmux = async (...words) =>
-		(await execa('tmux', ['-u', '-f', '/dev/null', '-S', socket, ...words], {env, reject: false})).stdout;
+		(await execa('tmux', ['-u', '-f', '/dev/null', '-S', socket, ...words], {env, reject: false}))
+			.stdout;
 	const command = `${join([node, cli, ...arguments_])}; echo "exit $?"; stty -a | grep -o -- '-\\?icanon'; exec sleep 600`;
-	await tmux('new-session', '-d', '-x', String(width), '-y', String(height), '-c', project.root, command);
+	await tmux(
+		'new-session',
+		'-d',
+		'-x',
+		String(width),
+		'-y',
+		String(height),
+		'-c',
+		project.root,
+		command,
+	);
 	t.teardown(() => tmux('kill-server'));
 	const screen = (...options) => tmux('capture-pane', '-p', ...options);
 	const waitFor = pattern =>

@@ -11,7 +11,8 @@ export const which = name =>
 		.find(file => fs.existsSync(file));
 
 /** A tool from SHARD_TUI_NEWER_TOOLS: a directory with CMake 4, ninja 1.13, sccache and the current Node LTS. */
-export const newer = name => path.join(process.env.SHARD_TUI_NEWER_TOOLS ?? 'SHARD_TUI_NEWER_TOOLS', name);
+export const newer = name =>
+	path.join(process.env.SHARD_TUI_NEWER_TOOLS ?? 'SHARD_TUI_NEWER_TOOLS', name);
 
 /** A test that needs these tools. Without one it is skipped for a user, and fails in CI. */
 export function testWith(...tools) {

@@ -30,12 +30,12 @@ export function workloadOf(rows, {setup = 10, others = [], rowBytes = 0.1 * giga
 	const family = {
 		key: 'f',
 		target: 'ops',
-		pool: 'p',
+		swap: 'p',
 		setup: {seconds: setup, bytes: 0.5 * gigabyte, basis: 'measured'},
 		cores: 1,
 		sources: [source],
 		items,
-		dormant: [],
+		inactive: [],
 		hasDropped: false,
 		standIns: [],
 		spare: plainJob('spare', 'spare', 0),
@@ -56,5 +56,10 @@ export function workloadOf(rows, {setup = 10, others = [], rowBytes = 0.1 * giga
 		others: others.map((time, index) => plainJob('other', `other${index}`, time)),
 	};
 	const position = new Map([...family.whole, ...target.others].map((job, index) => [job, index]));
-	return {targets: [target], families: [family], lists: [{name: 'tiles', items, sources: [source]}], position};
+	return {
+		targets: [target],
+		families: [family],
+		lists: [{name: 'tiles', items, sources: [source]}],
+		position,
+	};
 }

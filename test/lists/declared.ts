@@ -45,7 +45,13 @@ buildTest(
 		t.is(await project.output(), '8/f32=64 16/f32=64 8/f64=33 32/f32=64 1 0');
 		t.deepEqual(await project.compiled(), []);
 
-		await project.run('build', '--set', 'ffts/16/generic/sp off', '--set', 'ffts/8/generic/f32 threads=128 shards=1');
+		await project.run(
+			'build',
+			'--set',
+			'ffts/16/generic/sp off',
+			'--set',
+			'ffts/8/generic/f32 threads=128 shards=1',
+		);
 		t.is(await project.output(), '8/f32=128 8/f64=33 32/f32=64 0 0');
 	},
 );
@@ -66,21 +72,24 @@ buildTest('generating is a build step, which stops with the fix where it cannot 
 	t.notRegex(await project.output(), / 64\/f32/);
 });
 
-buildTest('a statement that spans lines, or that another one repeats after extern, is verified once', async t => {
-	const statements = [
-		'template int fft<float, 1, 1>();',
-		'extern template int fft<float, 1, 1>(); template int fft<float, 2, 1>();',
-		'template int\n  fft<float, 3, 1>();',
-	];
-	const rows = statements.map((statement, part) => ({statement, part}));
-	const lists = {ffts: {target: 'app', prologue: '#include "fft.hpp"', rows}};
-	const project = await makeProject(t, {
-		...files,
-		'main.cpp': 'int main() {}\n',
-		'shard-tui.config.yaml': JSON.stringify({lists}),
-	}).configure();
-	t.regex((await project.run('build', '--shards', '3')).stdout, /Verified 3 instances/);
-});
+buildTest(
+	'a statement that spans lines, or that another one repeats after extern, is verified once',
+	async t => {
+		const statements = [
+			'template int fft<float, 1, 1>();',
+			'extern template int fft<float, 1, 1>(); template int fft<float, 2, 1>();',
+			'template int\n  fft<float, 3, 1>();',
+		];
+		const rows = statements.map((statement, part) => ({statement, part}));
+		const lists = {ffts: {target: 'app', prologue: '#include "fft.hpp"', rows}};
+		const project = await makeProject(t, {
+			...files,
+			'main.cpp': 'int main() {}\n',
+			'shard-tui.config.yaml': JSON.stringify({lists}),
+		}).configure();
+		t.regex((await project.run('build', '--shards', '3')).stdout, /Verified 3 instances/);
+	},
+);
 
 const mistakes = {
 	'two rules for one key': [
@@ -88,16 +97,25 @@ const mistakes = {
 		/yaml:17: this rule and the one at .*yaml:16 both set ffts\/8\/generic\/f64/,
 	],
 	'a rule that matches no row': ['      - {key: 99, off: true}\n', /yaml:17: no row of ffts/],
-	'an unknown field': ['      - {arch: sm_90, set: {thread: 1}}\n', /yaml:17: ffts has no field thread/],
+	'an unknown field': [
+		'      - {arch: sm_90, set: {thread: 1}}\n',
+		/yaml:17: ffts has no field thread/,
+	],
 	'flags that would compile a symbol twice': [
 		'      - {arch: gfx90a, precision: f32, flags: -O1}\n',
 		/yaml:17: .* one symbol twice/,
 	],
-	'a misspelt option': ['      - {of: true}\n', /yaml:17: there is no option lists.ffts.overrides.1.of/],
+	'a misspelt option': [
+		'      - {of: true}\n',
+		/yaml:17: there is no option lists.ffts.overrides.1.of/,
+	],
 };
 for (const [name, [rule, message]] of Object.entries(mistakes)) {
 	test(`${name} is an error with its line`, async t => {
-		const {exitCode, stderr} = await makeProject(t, {...files, 'shard-tui.config.yaml': config + rule}).attempt('list');
+		const {exitCode, stderr} = await makeProject(t, {
+			...files,
+			'shard-tui.config.yaml': config + rule,
+		}).attempt('list');
 		t.is(exitCode, 2);
 		t.regex(stderr, message);
 	});

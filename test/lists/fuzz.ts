@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
 import * as fc from 'fast-check';
-import {lastBuild, parseNinjaLog} from '../../source/profile/ninja-log.ts';
-import {readTrace} from '../../source/profile/trace.ts';
-import {loadProject} from '../../source/project/load.ts';
+import {readTrace} from '../../source/build/trace.ts';
+import {lastBuild, parseNinjaLog} from '../../source/project/ninja-log.ts';
+import {loadProject} from '../../source/workspace/load.ts';
 import {makeProject, sample, scratch} from '../helpers/project.ts';
 import {cli} from '../helpers/tools.ts';
 
@@ -109,7 +109,9 @@ test('a damaged trace is refused, or gives finite totals', async t => {
 		fc.asyncProperty(mutations, async edits => {
 			fs.writeFileSync(file, mutate(text, edits));
 			const trace = await readTrace(file).catch(() => undefined);
-			t.true(!trace || [trace.frontEndSeconds, ...Object.values(trace.templates)].every(Number.isFinite));
+			t.true(
+				!trace || [trace.frontEndSeconds, ...Object.values(trace.templates)].every(Number.isFinite),
+			);
 		}),
 		{seed: 9, numRuns},
 	);
@@ -124,22 +126,36 @@ const oversized = {
 		`using l = std::tuple${'<'.repeat(1e6)};\n${call}`,
 		/check its brackets/,
 	],
-	'a million spaces in a declaration': ['wide.cpp', `int${' '.repeat(1e6)}x;\n${call}`, /not a list/],
-	'a name of a million letters': ['wide.cpp', `int ${'x'.repeat(1e6)} y;\n${call}`, /not a list|only once/],
+	'a million spaces in a declaration': [
+		'wide.cpp',
+		`int${' '.repeat(1e6)}x;\n${call}`,
+		/not a list/,
+	],
+	'a name of a million letters': [
+		'wide.cpp',
+		`int ${'x'.repeat(1e6)} y;\n${call}`,
+		/not a list|only once/,
+	],
 	'deeply nested #if': ['deep.cpp', '#if 1\n'.repeat(1e5) + call, /limit of 256/],
 	'an alias of itself': ['loop.cpp', `using l = l;\n${call}`, /limit of 32/],
 	'deeply nested Python': ['deep.py', `a = [NS(factors=${'['.repeat(1e6)}`, /limit of 32/],
 	'a config of 2 MB': ['shard-tui.config.yaml', '#'.repeat(2 ** 21), /limit of 1 MB/],
 	'a config that expands through aliases': [
 		'shard-tui.config.yaml',
-		Array.from({length: 30}, (_, n) => `a${n}: &a${n} [${n ? `*a${n - 1}, *a${n - 1}` : 'x'}]`).join('\n'),
+		Array.from(
+			{length: 30},
+			(_, n) => `a${n}: &a${n} [${n ? `*a${n - 1}, *a${n - 1}` : 'x'}]`,
+		).join('\n'),
 		/alias/,
 	],
 	'a matrix of 10^12 rows': [
 		'shard-tui.config.yaml',
 		JSON.stringify({
 			lists: {
-				big: {target: 't', matrix: [Object.fromEntries([...'abcdef'].map(axis => [axis, [...Array(100).keys()]]))]},
+				big: {
+					target: 't',
+					matrix: [Object.fromEntries([...'abcdef'].map(axis => [axis, [...Array(100).keys()]]))],
+				},
 			},
 		}),
 		/limit of 100000/,
@@ -150,7 +166,15 @@ for (const [name, [file, content, message]] of Object.entries(oversized)) {
 		const project = makeProject(t, {[file]: content});
 		const {all} = await project.exec(
 			'sh',
-			['-c', 'ulimit -t 20; exec "$@"', 'sh', process.execPath, '--max-old-space-size=256', cli, 'list'],
+			[
+				'-c',
+				'ulimit -t 20; exec "$@"',
+				'sh',
+				process.execPath,
+				'--max-old-space-size=256',
+				cli,
+				'list',
+			],
 			{reject: false},
 		);
 		t.regex(all, message);

@@ -1,12 +1,27 @@
 import test from 'ava';
 import * as fc from 'fast-check';
-import {loadProject} from '../../source/project/load.ts';
-import {planFor, preparePlanning} from '../../source/project/planning.ts';
-import {buildTest, configured, listSource, makeProject, outputFor, sample} from '../helpers/project.ts';
+import {loadProject} from '../../source/workspace/load.ts';
+import {planFor, preparePlanning} from '../../source/workspace/planning.ts';
+import {
+	buildTest,
+	configured,
+	listSource,
+	makeProject,
+	outputFor,
+	sample,
+} from '../helpers/project.ts';
 
 const row = fc.record({
 	tile: fc.integer({min: 1, max: 9}),
-	guard: fc.constantFrom('', '', '#if 0', '#if ON', '#if OFF', '#if defined(ON) && !OFF', '#ifndef ON'),
+	guard: fc.constantFrom(
+		'',
+		'',
+		'#if 0',
+		'#if ON',
+		'#if OFF',
+		'#if defined(ON) && !OFF',
+		'#ifndef ON',
+	),
 	comment: fc.constantFrom('', ' // Kernel<T, 99>,', ' /* > , */', '\n// #if 0', " // it's"),
 });
 const scenario = fc.record({
@@ -20,7 +35,9 @@ const holds = ({guard}) => ['', '#if ON', '#if defined(ON) && !OFF'].includes(gu
 const expectedTiles = ({rows}) => [10, ...rows.filter(holds).map(({tile}) => tile)];
 
 function filesOf({rows, aliases}) {
-	const lines = rows.map(({tile, guard, comment}) => `${guard}\n, Kernel<T,  ${tile}>${comment}\n${guard && '#endif'}`);
+	const lines = rows.map(
+		({tile, guard, comment}) => `${guard}\n, Kernel<T,  ${tile}>${comment}\n${guard && '#endif'}`,
+	);
 	const chain = Array.from(
 		{length: aliases},
 		(_, index) => `template <class U> using list${index + 1} = list${index}<U>;`,
@@ -42,7 +59,9 @@ test('every instance is read in order, and lies in exactly one shard', t => {
 				source: root,
 				overrides: {shards: generated.shards, strategy: generated.strategy, jobs: 4},
 			});
-			const active = project.sources.map(source => source.instances.filter(({isActive}) => isActive));
+			const active = project.sources.map(source =>
+				source.instances.filter(({isActive}) => isActive),
+			);
 			const expected = expectedTiles(generated).map(tile => `Kernel<T, ${tile}>`);
 			t.deepEqual(
 				active.map(instances => instances.map(({text}) => text)),
@@ -61,7 +80,13 @@ buildTest('a sample of them compiles, and registers each row in order', async t 
 	const project = await configured(t);
 	for (const generated of fc.sample(scenario, {seed: 11, numRuns: 5})) {
 		for (const [file, text] of Object.entries(filesOf(generated))) project.write(file, text);
-		await project.run('build', '--strategy', generated.strategy, '--shards', String(1 + (generated.shards % 4)));
+		await project.run(
+			'build',
+			'--strategy',
+			generated.strategy,
+			'--shards',
+			String(1 + (generated.shards % 4)),
+		);
 		t.is(await project.output(), outputFor(...expectedTiles(generated).map(tile => `${tile}/1`)));
 	}
 });

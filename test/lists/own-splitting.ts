@@ -3,7 +3,13 @@ import {markerProject, moduloProject} from '../helpers/own-splitting.ts';
 import {buildTest, makeProject} from '../helpers/project.ts';
 
 test("a modulo template's true balance is shown, empty shards too", async t => {
-	const {shards} = await makeProject(t, moduloProject(6)).json('plan', '--strategy', 'none', '--only', 'op.in');
+	const {shards} = await makeProject(t, moduloProject(6)).json(
+		'plan',
+		'--strategy',
+		'none',
+		'--only',
+		'op.in',
+	);
 	t.deepEqual(
 		shards.map(({instances}) => instances),
 		[1, 1, 1, 1, 0, 0],
@@ -40,9 +46,10 @@ buildTest('a marker file is replanned by statement, and follows later edits', as
 
 test('a file of explicit instantiations is a list, unless it also defines a plain function', async t => {
 	const text = 'template <int N> void run() {}\ntemplate void run<1>();\ntemplate void run<2>();\n';
-	const {sources} = await makeProject(t, {'pure.cpp': text, 'mixed.cpp': `int plain() { return 0; }\n${text}`}).json(
-		'list',
-	);
+	const {sources} = await makeProject(t, {
+		'pure.cpp': text,
+		'mixed.cpp': `int plain() { return 0; }\n${text}`,
+	}).json('list');
 	t.deepEqual(
 		sources.map(({path, instances}) => [path, instances]),
 		[['pure.cpp', 2]],

@@ -1,6 +1,6 @@
 import test from 'ava';
 import {entriesFor} from '../../source/lists/tables.ts';
-import {loadProject} from '../../source/project/load.ts';
+import {loadProject} from '../../source/workspace/load.ts';
 import {makeProject} from '../helpers/project.ts';
 
 const table = `from types import SimpleNamespace as NS
@@ -21,7 +21,8 @@ const modern = {'config_line.py': table, 'config_arch.py': support};
 function cell({root}, key, arch, precision) {
 	const {tables, skipped} = loadProject({source: root});
 	if (skipped.length > 0) throw new Error(skipped[0].reason);
-	return entriesFor(tables[0].entries, arch, precision).find(entry => entry.key === key)?.parameters;
+	return entriesFor(tables[0].entries, arch, precision).find(entry => entry.key === key)
+		?.parameters;
 }
 
 const set = (project, change) => project.attempt('write', '--in-place', '--set', change);
@@ -32,7 +33,10 @@ test('the exact architecture wins over the generic row, and precision never fall
 	t.is(cell(project, '40', 'gfx90a:xnack+', 'f32').factors, '[10, 4]');
 	t.is(cell(project, '40', 'gfx90a', 'f64').factors, '[5, 8]');
 	t.is(cell(project, '40', 'gfx90a', 'f16'), undefined);
-	t.regex((await project.run('plan')).stdout, /one ninja step.*5 of 7 kernels[^]*1, 1, 1, 1, 1, 1, 1, 0 entries/);
+	t.regex(
+		(await project.run('plan')).stdout,
+		/one ninja step.*5 of 7 kernels[^]*1, 1, 1, 1, 1, 1, 1, 0 entries/,
+	);
 });
 
 test('an override is added below its row, and restore undoes it byte for byte', async t => {
@@ -86,14 +90,20 @@ test('a repeated cell names both lines', async t => {
 		...modern,
 		'config_line.py': table.replace('length= 40, factors=[5', 'length= 24, factors=[5'),
 	}).json('list');
-	t.like(skipped, [{line: 7, reason: 'this row and the one on line 6 both set line/24/generic/f32; remove one'}]);
+	t.like(skipped, [
+		{line: 7, reason: 'this row and the one on line 6 both set line/24/generic/f32; remove one'},
+	]);
 });
 
 test('an older table takes changes to whole rows only', async t => {
 	const project = makeProject(t, {
-		'generator.py': 'def small():\n    line_kernels = [\n        NS(length=24, factors=(6, 4)),\n    ]\n',
+		'generator.py':
+			'def small():\n    line_kernels = [\n        NS(length=24, factors=(6, 4)),\n    ]\n',
 	});
-	t.regex((await set(project, 'line/24/gfx942/f32 workgroup_size=64')).stderr, /one row for every architecture/);
+	t.regex(
+		(await set(project, 'line/24/gfx942/f32 workgroup_size=64')).stderr,
+		/one row for every architecture/,
+	);
 	await set(project, 'line/24/generic/* workgroup_size=64');
 	t.regex(project.read('generator.py'), /NS\(length=24, factors=\(6, 4\), workgroup_size=64\),\n/);
 });

@@ -32,7 +32,15 @@ test('solutions are counted in both layouts, and a selection becomes options', a
 		{path: 'a.yaml', format: 'tensile', instances: 3},
 		{path: 'b.yaml', format: 'tensile', instances: 2},
 	]);
-	const {notices} = await project.json('plan', '--arch', 'gfx90a:xnack+', '--jobs', '8', '--precision', 'f16');
+	const {notices} = await project.json(
+		'plan',
+		'--arch',
+		'gfx90a:xnack+',
+		'--jobs',
+		'8',
+		'--precision',
+		'f16',
+	);
 	t.regex(
 		notices.join('\n'),
 		/gain nothing[^]*2 solutions in 1 logic file: TensileCreateLibrary --architecture=gfx90a:xnack\+ --jobs=8\n.*keep 1 logic file/,

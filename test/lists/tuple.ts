@@ -1,5 +1,5 @@
 import test from 'ava';
-import {loadProject} from '../../source/project/load.ts';
+import {loadProject} from '../../source/workspace/load.ts';
 import {
 	buildTest,
 	built,
@@ -14,13 +14,20 @@ import {
 import {testWith} from '../helpers/tools.ts';
 
 const inLib = body => `#include "kernel.hpp"\nnamespace lib {\n${body}\n}\n`;
-const adding = list => `void add_op_f16(Out& out) { add_device_operation_instances(out, ${list}{}); }`;
+const adding = list =>
+	`void add_op_f16(Out& out) { add_device_operation_instances(out, ${list}{}); }`;
 const read = (t, text, extra = {}) =>
 	loadProject({
-		source: makeProject(t, {'include/kernel.hpp': sample['include/kernel.hpp'], 'op.cpp': text, ...extra}).root,
+		source: makeProject(t, {
+			'include/kernel.hpp': sample['include/kernel.hpp'],
+			'op.cpp': text,
+			...extra,
+		}).root,
 	});
 const rowsOf = project =>
-	project.sources.flatMap(source => source.instances.filter(({isActive}) => isActive).map(({text}) => text));
+	project.sources.flatMap(source =>
+		source.instances.filter(({isActive}) => isActive).map(({text}) => text),
+	);
 
 const spellings = {
 	'a literal tuple': adding('std::tuple<A, B>'),
@@ -49,9 +56,17 @@ const leftWhole = {
 		/host and device/,
 	],
 	'a computed list': [`using l = std::conditional_t<true, X, Y>;\n${adding('l')}`, 3, /not a list/],
-	'a macro among the rows': [`using l = std::tuple<A,\nROWS(4)>;\n${adding('l')}`, 4, /any number of rows/],
+	'a macro among the rows': [
+		`using l = std::tuple<A,\nROWS(4)>;\n${adding('l')}`,
+		4,
+		/any number of rows/,
+	],
 	'a missing comma': [`using l = std::tuple<A<1>\nB<2>>;\n${adding('l')}`, 3, /comma/],
-	'an unnamed namespace': [`namespace { struct A {}; }\n${adding('std::tuple<A>')}`, 3, /unnamed namespace/],
+	'an unnamed namespace': [
+		`namespace { struct A {}; }\n${adding('std::tuple<A>')}`,
+		3,
+		/unnamed namespace/,
+	],
 	'a local alias': [
 		'void add(Out& out) {\nusing A = int;\nadd_device_operation_instances(out, std::tuple<A>{}); }',
 		5,
@@ -63,7 +78,11 @@ const leftWhole = {
 		/N is changed/,
 	],
 	'an unclosed #if': [`#if X\n${adding('std::tuple<A>')}`, 3, /never closed/],
-	'nesting past the limit': [`${adding('std::tuple<A>')}\nint x = ${'('.repeat(100_000)}`, 4, /limit of 256/],
+	'nesting past the limit': [
+		`${adding('std::tuple<A>')}\nint x = ${'('.repeat(100_000)}`,
+		4,
+		/limit of 256/,
+	],
 };
 for (const [name, [body, line, reason]] of Object.entries(leftWhole)) {
 	test(`leaves a file whole for ${name}, with the line and the reason`, t => {
@@ -82,8 +101,12 @@ const savedAs = {
 for (const [name, save] of Object.entries(savedAs)) {
 	test(`files saved with ${name} give the same instances`, t => {
 		const ids = files =>
-			loadProject({source: makeProject(t, files).root}).sources.flatMap(source => source.instances.map(({id}) => id));
-		const saved = ids(Object.fromEntries(Object.entries(sample).map(([file, text]) => [file, save(text)])));
+			loadProject({source: makeProject(t, files).root}).sources.flatMap(source =>
+				source.instances.map(({id}) => id),
+			);
+		const saved = ids(
+			Object.fromEntries(Object.entries(sample).map(([file, text]) => [file, save(text)])),
+		);
 		t.is(saved.length, 8);
 		t.deepEqual(saved, ids(sample));
 	});
@@ -102,7 +125,9 @@ buildTest('run-time guards, early defines and relative includes are kept', async
 });
 
 buildTest('a dispatcher instantiates none of its rows', async t => {
-	const project = await configured(t, {'include/tiles.hpp': listHeader(['Kernel<T, 0>', 'Kernel<T, 1>'])});
+	const project = await configured(t, {
+		'include/tiles.hpp': listHeader(['Kernel<T, 0>', 'Kernel<T, 1>']),
+	});
 	await project.run('write', '--shards', '2');
 	const standIn = project.generated().find(name => name.startsWith('op_f16'));
 	await t.notThrowsAsync(project.ninja(`CMakeFiles/ops.dir/shard-tui/sources/${standIn}.o`));
@@ -114,10 +139,13 @@ testWith(
 	'ninja',
 	'clang++-15',
 )('generated code is clean under -Weverything -Werror', async t => {
-	const flags = '-Weverything -Werror -Wno-c++98-compat -Wno-c++98-compat-pedantic -Wno-missing-prototypes';
-	const project = await built(t, {'CMakeLists.txt': cmakeLists(`target_compile_options(ops PRIVATE ${flags})`)}, [
-		'-DCMAKE_CXX_COMPILER=clang++-15',
-	]);
+	const flags =
+		'-Weverything -Werror -Wno-c++98-compat -Wno-c++98-compat-pedantic -Wno-missing-prototypes';
+	const project = await built(
+		t,
+		{'CMakeLists.txt': cmakeLists(`target_compile_options(ops PRIVATE ${flags})`)},
+		['-DCMAKE_CXX_COMPILER=clang++-15'],
+	);
 	t.is(await project.output(), sampleOutput);
 	await project.run('build', '--generic-only');
 	t.is(await project.output(), outputFor('16/1'));
@@ -139,11 +167,14 @@ test('a list without a generic row keeps every row, and the nearest is named', a
 	t.regex(notices[0], /no generic row.*tiles\.hpp:5/);
 });
 
-buildTest('a precision that is turned off leaves its function defined, and plain ninja says so', async t => {
-	const project = await configured(t);
-	await project.run('write', '--precision', 'HALF');
-	t.regex((await project.ninja()).stdout, /4 instances are turned off/);
-	t.is(await project.output(), '16/64/4 16/16/1 16/32/2 16/128/8 ');
-	await project.run('build', '--precision', 'all');
-	t.is(await project.output(), sampleOutput);
-});
+buildTest(
+	'a precision that is turned off leaves its function defined, and plain ninja says so',
+	async t => {
+		const project = await configured(t);
+		await project.run('write', '--precision', 'HALF');
+		t.regex((await project.ninja()).stdout, /4 instances are turned off/);
+		t.is(await project.output(), '16/64/4 16/16/1 16/32/2 16/128/8 ');
+		await project.run('build', '--precision', 'all');
+		t.is(await project.output(), sampleOutput);
+	},
+);

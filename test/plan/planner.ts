@@ -21,7 +21,9 @@ const contents = ({shards}) =>
 function exactWall(highs, rows, setup, jobs) {
 	const slots = [...Array(jobs).keys()];
 	const constraints = [
-		...rows.map(([, , uses], row) => `${slots.map(slot => `n${row}_${slot}`).join(' + ')} = ${uses}`),
+		...rows.map(
+			([, , uses], row) => `${slots.map(slot => `n${row}_${slot}`).join(' + ')} = ${uses}`,
+		),
 		...slots.flatMap(slot =>
 			rows.flatMap(([, , uses], row) => [
 				`n${row}_${slot} - ${uses} g${row}_${slot} <= 0`,
@@ -33,19 +35,30 @@ function exactWall(highs, rows, setup, jobs) {
 				`${setup} s${slot} + ${rows.map(([shared, each], row) => `${shared} g${row}_${slot} + ${each} n${row}_${slot}`).join(' + ')} - wall <= 0`,
 		),
 	];
-	const each = prefix => slots.flatMap(slot => rows.map((_, row) => `${prefix}${row}_${slot}`)).join(' ');
+	const each = prefix =>
+		slots.flatMap(slot => rows.map((_, row) => `${prefix}${row}_${slot}`)).join(' ');
 	const program = `Minimize\n obj: wall\nSubject To\n${constraints.map((line, index) => ` c${index}: ${line}`).join('\n')}\nGeneral\n ${each('n')}\nBinary\n ${each('g')} ${slots.map(slot => `s${slot}`).join(' ')}\nEnd`;
 	return highs.solve(program).ObjectiveValue;
 }
 
 test('on small cases the packer is within 2% of an exact solver', async t => {
 	const highs = await loadHighs();
-	const row = fc.tuple(fc.integer({min: 1, max: 40}), fc.integer({min: 1, max: 8}), fc.integer({min: 1, max: 4}));
+	const row = fc.tuple(
+		fc.integer({min: 1, max: 40}),
+		fc.integer({min: 1, max: 8}),
+		fc.integer({min: 1, max: 4}),
+	);
 	for (const [rows, jobs, setup] of fc.sample(
-		fc.tuple(fc.array(row, {minLength: 3, maxLength: 7}), fc.integer({min: 2, max: 4}), fc.integer({min: 2, max: 20})),
+		fc.tuple(
+			fc.array(row, {minLength: 3, maxLength: 7}),
+			fc.integer({min: 2, max: 4}),
+			fc.integer({min: 2, max: 20}),
+		),
 		{seed: 1, numRuns: 30},
 	)) {
-		const ratio = plan(workloadOf(rows, {setup}), roomy(jobs)).wallSeconds / exactWall(highs, rows, setup, jobs);
+		const ratio =
+			plan(workloadOf(rows, {setup}), roomy(jobs)).wallSeconds /
+			exactWall(highs, rows, setup, jobs);
 		t.true(ratio > 0.9999 && ratio <= 1.02, `${ratio} for ${JSON.stringify({rows, jobs, setup})}`);
 	}
 });
@@ -93,7 +106,10 @@ test('a fixed count is kept, shards start longest first, and a plan is repeatabl
 
 test('the bound names what sets it', t => {
 	t.is(plan(workloadOf(even(16)), roomy(2)).bound.cause, 'work');
-	t.like(plan(workloadOf([...even(4), [300, 1, 1]]), roomy(8)).bound, {cause: 'instance', seconds: 311});
+	t.like(plan(workloadOf([...even(4), [300, 1, 1]]), roomy(8)).bound, {
+		cause: 'instance',
+		seconds: 311,
+	});
 	t.is(plan(workloadOf(even(64)), {jobs: 16, memory: 2 * gigabyte}).bound.cause, 'memory');
 });
 
@@ -105,7 +121,9 @@ test('the predicted peak fits the budget with a margin', t => {
 test('a rebalance moves only the rows that level the built shards', t => {
 	const workload = workloadOf(even(16));
 	const [family] = workload.families;
-	const shards = [0, 1].map(side => family.items.filter(({instance}) => Number(instance.index < 6) === side));
+	const shards = [0, 1].map(side =>
+		family.items.filter(({instance}) => Number(instance.index < 6) === side),
+	);
 	const {shards: planned, wallSeconds} = makePlan({
 		workload,
 		limits: roomy(2),
@@ -123,6 +141,7 @@ test('built shards are no reason to stay slow, or over the memory budget', t => 
 	t.is(makePlan({workload, limits: roomy(2), choices: {}, built}).shards.length, 2);
 	const limits = {jobs: 1, memory: 1.5 * gigabyte};
 	t.true(
-		makePlan({workload, limits, choices: {}, built: new Map([[family, [family.items]]])}).peakBytes < limits.memory,
+		makePlan({workload, limits, choices: {}, built: new Map([[family, [family.items]]])})
+			.peakBytes < limits.memory,
 	);
 });

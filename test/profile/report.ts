@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
-import {readableName, readTrace} from '../../source/profile/trace.ts';
+import {readableName, readTrace} from '../../source/build/trace.ts';
 import {startTracing} from '../../source/build/tracing.ts';
 import {buildTest, built, makeProject, scratch, slowKernel} from '../helpers/project.ts';
 
@@ -10,9 +10,13 @@ const name = 'a<b>|`c`*_.o';
 /** An old build of one short job, then a build of three. Before version 6, the mtime is the end of the job. */
 function logOf(version, reorder = lines => lines) {
 	const line = (began, start, end, output) =>
-		[start, end, BigInt(began + (version === 5 ? end : start)) * 1_000_000n, output, output.length.toString(16)].join(
-			'\t',
-		);
+		[
+			start,
+			end,
+			BigInt(began + (version === 5 ? end : start)) * 1_000_000n,
+			output,
+			output.length.toString(16),
+		].join('\t');
 	const lines = [
 		line(1.7e12, 0, 50, 'old.o'),
 		line(1.8e12, 0, 2000, 'short.o'),
@@ -61,7 +65,10 @@ test('a time budget fails the report and names the file', async t => {
 buildTest('a build is compared with an earlier one, and held to a memory budget', async t => {
 	const project = await built(t, {'include/kernel.hpp': slowKernel});
 	await project.run('build', '--shards', '3');
-	t.regex((await project.run('report', '--compare', '1')).stdout, /^Build 2: [^]*Against build 1\n.*\n.*wall time/);
+	t.regex(
+		(await project.run('report', '--compare', '1')).stdout,
+		/^Build 2: [^]*Against build 1\n.*\n.*wall time/,
+	);
 	t.is((await project.attempt('report', '--max-memory', '1K')).exitCode, 1);
 });
 
@@ -100,7 +107,11 @@ test('a corrupt trace costs only its own detail', async t => {
 		['bad', trace.slice(0, 200)],
 	]) {
 		fs.writeFileSync(path.join(directory, `${stem}.cpp.json`), text);
-		fs.utimesSync(path.join(directory, `${stem}.cpp.json`), new Date(), new Date(Date.now() + 1000));
+		fs.utimesSync(
+			path.join(directory, `${stem}.cpp.json`),
+			new Date(),
+			new Date(Date.now() + 1000),
+		);
 	}
 	t.like((await tracing.collect(compiles)).totals, {frontEndSeconds: 6, unreadable: 1});
 });

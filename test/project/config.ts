@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import test from 'ava';
-import {listPresets, resolveConfig} from '../../source/project/config.ts';
+import {listPresets, resolveConfig} from '../../source/project/config/resolve.ts';
 import {detectMachine} from '../../source/project/machine.ts';
 import {buildTest, configured, makeProject, sample} from '../helpers/project.ts';
 import {cli} from '../helpers/tools.ts';
@@ -9,8 +9,16 @@ const choices = (t, text, name = 'shard-tui.config.yaml') =>
 	resolveConfig(makeProject(t, {[name]: text}).root, []).choices;
 
 test('a config as people type and save it means the same', t => {
-	const clean = choices(t, 'memory: 64G\nprecision: [f16, f32]\narch: [gfx90a, "80"]\nlistShards:\n  tiles: 4\n');
-	t.like(clean, {memory: 64 * 2 ** 30, precision: ['f16', 'f32'], arch: ['gfx90a', '80'], listShards: {tiles: 4}});
+	const clean = choices(
+		t,
+		'memory: 64G\nprecision: [f16, f32]\narch: [gfx90a, "80"]\nlistShards:\n  tiles: 4\n',
+	);
+	t.like(clean, {
+		memory: 64 * 2 ** 30,
+		precision: ['f16', 'f32'],
+		arch: ['gfx90a', '80'],
+		listShards: {tiles: 4},
+	});
 	t.deepEqual(
 		choices(
 			t,
@@ -40,7 +48,11 @@ test('a config as people type and save it means the same', t => {
 
 const mistakes = {
 	'an unknown option': [['list'], 'jobs: 2\nshrads: 4\n', /yaml:2: there is no option shrads/],
-	'a size without a unit': [['list'], '\nmemory: 64\n', /yaml:2: bad value for memory.\n.*such as 64G/],
+	'a size without a unit': [
+		['list'],
+		'\nmemory: 64\n',
+		/yaml:2: bad value for memory.\n.*such as 64G/,
+	],
 	'broken syntax': [['list'], 'only: [a\n', /yaml:2: /],
 	'an unknown preset': [['list', '--preset', 'fast'], '', /no preset fast.\nUse one of: .*quick/],
 	'a bad count': [['plan', '--shards', '0'], '', /whole number from 1/],
@@ -71,7 +83,12 @@ buildTest('a missing tool is named', async t => {
 			'shard-tui: Cannot run /missing/ninja.\nInstall it and put it on PATH, or configure the build directory again.',
 	});
 	t.regex(
-		(await project.exec(process.execPath, [cli, 'demo', 'new'], {reject: false, env: {PATH: '/missing'}})).stderr,
+		(
+			await project.exec(process.execPath, [cli, 'demo', 'new'], {
+				reject: false,
+				env: {PATH: '/missing'},
+			})
+		).stderr,
 		/Cannot run ninja/,
 	);
 });

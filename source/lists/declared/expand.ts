@@ -1,10 +1,10 @@
-import type {CellChange} from '../../project/cell-changes.ts';
-import {parseCount} from '../../project/values.ts';
+import {generic} from '../../model/architecture.ts';
+import {parsePrecision} from '../../model/precision.ts';
+import type {CellChange} from '../../project/config/cell-changes.ts';
+import type {DeclaredList, Rule} from '../../project/config/declared-schema.ts';
+import {parseCount} from '../../project/config/values.ts';
 import {cached, sum, unique} from '../../support/collections.ts';
 import {UserError} from '../../support/errors.ts';
-import {parsePrecision} from '../precision.ts';
-import {generic} from '../tables.ts';
-import type {DeclaredList, Rule} from './schema.ts';
 
 export const maximumRows = 100_000;
 
@@ -13,7 +13,13 @@ type PlacedRule = Rule & {place: string};
 type Row = {key: string; precision: string; fields: Fields};
 
 /** A row on one architecture, with the rules for it applied. */
-export type Variant = Row & {arch: string; isOn: boolean; shards: number | undefined; flags: string[]; place: string};
+export type Variant = Row & {
+	arch: string;
+	isOn: boolean;
+	shards: number | undefined;
+	flags: string[];
+	place: string;
+};
 
 export const placeOfList = ({file, line}: DeclaredList): string => `${file}:${line}`;
 
@@ -32,7 +38,9 @@ export function fillIn(list: DeclaredList, template: string, fields: Fields): st
 function rowsOf(list: DeclaredList): Row[] {
 	const size =
 		list.rows.length +
-		sum(list.matrix, block => Object.values(block).reduce((product, axis) => product * axis.length, 1));
+		sum(list.matrix, block =>
+			Object.values(block).reduce((product, axis) => product * axis.length, 1),
+		);
 	if (size > maximumRows) {
 		throw new UserError(
 			`${placeOfList(list)}: ${list.name} has ${size} rows, more than the limit of ${maximumRows}.`,
@@ -42,7 +50,9 @@ function rowsOf(list: DeclaredList): Row[] {
 	const products = list.matrix.flatMap(block =>
 		Object.entries(block).reduce<Fields[]>(
 			(rows, [name, axis]) =>
-				rows.flatMap(row => axis.map(value => ({...row, ...(typeof value === 'string' ? {[name]: value} : value)}))),
+				rows.flatMap(row =>
+					axis.map(value => ({...row, ...(typeof value === 'string' ? {[name]: value} : value)})),
+				),
 			[{}],
 		),
 	);
@@ -50,25 +60,35 @@ function rowsOf(list: DeclaredList): Row[] {
 		a === b || (name === 'precision' && (parsePrecision(a) ?? a) === parsePrecision(b ?? ''));
 	const isExcluded = (row: Fields): boolean =>
 		list.exclude.some(pattern =>
-			Object.entries(pattern).every(([name, values]) => values.some(value => isSame(name, value, row[name]))),
+			Object.entries(pattern).every(([name, values]) =>
+				values.some(value => isSame(name, value, row[name])),
+			),
 		);
 	const rows = new Map<string, Row>();
 	for (const own of [...list.rows, ...products].filter(row => !isExcluded(row))) {
 		const fields: Fields = {...list.defaults, ...own, arch: generic};
 		const {precision: _, statement: __, ...named} = own;
-		const key = list.key === undefined ? Object.values(named).join(',') : fillIn(list, list.key, fields);
+		const key =
+			list.key === undefined ? Object.values(named).join(',') : fillIn(list, list.key, fields);
 		const precision = parsePrecision(fields['precision'] ?? '') ?? fields['precision'] ?? 'any';
 		// The blocks of a union may overlap.
-		cached(rows, JSON.stringify(Object.entries(fields).sort(([a], [b]) => (a < b ? -1 : 1))), () => ({
-			key,
-			precision,
-			fields,
-		}));
+		cached(
+			rows,
+			JSON.stringify(Object.entries(fields).sort(([a], [b]) => (a < b ? -1 : 1))),
+			() => ({
+				key,
+				precision,
+				fields,
+			}),
+		);
 	}
 	return [...rows.values()];
 }
 
-function asRule(list: DeclaredList, {text, key, arch, precision, isOn, values}: CellChange): PlacedRule {
+function asRule(
+	list: DeclaredList,
+	{text, key, arch, precision, isOn, values}: CellChange,
+): PlacedRule {
 	const {shards, flags, ...set} = values;
 	try {
 		const rule = {
@@ -85,7 +105,10 @@ function asRule(list: DeclaredList, {text, key, arch, precision, isOn, values}: 
 			place: `--set ${text}`,
 		};
 	} catch (error) {
-		throw new UserError(`--set ${text}: bad value for the shards of ${list.name}.`, (error as Error).message);
+		throw new UserError(
+			`--set ${text}: bad value for the shards of ${list.name}.`,
+			(error as Error).message,
+		);
 	}
 }
 
@@ -94,11 +117,14 @@ export function expand(list: DeclaredList, changes: CellChange[]): Variant[] {
 	const configured = list.overrides.map(
 		(rule, index): PlacedRule => ({...rule, place: `${list.file}:${list.ruleLines[index]}`}),
 	);
-	const chosen = changes.filter(change => change.list === list.name).map(change => asRule(list, change));
+	const chosen = changes
+		.filter(change => change.list === list.name)
+		.map(change => asRule(list, change));
 	const unused = new Set([...configured, ...chosen]);
 	const variants = rowsOf(list).flatMap(row => {
 		const applies = ({key, precision}: Rule): boolean =>
-			(!key || key.includes(row.key)) && (!precision?.length || precision.some(name => name === row.precision));
+			(!key || key.includes(row.key)) &&
+			(!precision?.length || precision.some(name => name === row.precision));
 		const [fromConfig, fromUser] = [configured.filter(applies), chosen.filter(applies)];
 		const on = (arch: string, base: Variant): Variant => {
 			const isFor = (rule: Rule): boolean => (rule.arch ?? [generic]).includes(arch);
@@ -125,9 +151,9 @@ export function expand(list: DeclaredList, changes: CellChange[]): Variant[] {
 			flags: [],
 			place: placeOfList(list),
 		});
-		const architectures = unique([...fromConfig, ...fromUser].flatMap(rule => rule.arch ?? [])).filter(
-			arch => arch !== generic,
-		);
+		const architectures = unique(
+			[...fromConfig, ...fromUser].flatMap(rule => rule.arch ?? []),
+		).filter(arch => arch !== generic);
 		return [fallback, ...architectures.map(arch => on(arch, fallback))];
 	});
 	const [idle] = unused;
@@ -141,7 +167,11 @@ export function expand(list: DeclaredList, changes: CellChange[]): Variant[] {
 	return variants;
 }
 
-function withRule(list: DeclaredList, variant: Variant, {set = {}, off, shards, flags, place}: PlacedRule): Variant {
+function withRule(
+	list: DeclaredList,
+	variant: Variant,
+	{set = {}, off, shards, flags, place}: PlacedRule,
+): Variant {
 	const unknown = Object.keys(set).find(name => !Object.hasOwn(variant.fields, name));
 	if (unknown)
 		throw new UserError(

@@ -1,11 +1,12 @@
+import type {DeclaredList} from '../../project/config/declared-schema.ts';
 import {unique} from '../../support/collections.ts';
 import {UserError} from '../../support/errors.ts';
 import {generatedBanner, shardPreamble} from '../relocate.ts';
 import {fillIn, placeOfList, type Variant} from './expand.ts';
-import type {DeclaredList} from './schema.ts';
 import {statementOf} from './units.ts';
 
-export const unitPrologue = (list: DeclaredList): string => `${shardPreamble}\n${list.prologue.trim()}`;
+export const unitPrologue = (list: DeclaredList): string =>
+	`${shardPreamble}\n${list.prologue.trim()}`;
 
 export const renderUnit = (list: DeclaredList, statements: string[]): string =>
 	[unitPrologue(list), ...statements, list.epilogue.trim(), ''].join('\n');
@@ -27,7 +28,9 @@ function declarationOf(list: DeclaredList, variant: Variant): string[] {
 
 export function renderHeader(list: DeclaredList, variants: Variant[]): string {
 	const {name, lookup} = list;
-	const declarations = unique(variants.filter(({isOn}) => isOn).flatMap(variant => declarationOf(list, variant)));
+	const declarations = unique(
+		variants.filter(({isOn}) => isOn).flatMap(variant => declarationOf(list, variant)),
+	);
 	const functions = `using ${name}_value = ${lookup?.type};
 struct ${name}_entry { const char* key; const char* precision; const char* arch; ${name}_value value; };
 // Appends every instance, in the order of the list.

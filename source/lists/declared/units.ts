@@ -1,8 +1,8 @@
+import {generic} from '../../model/architecture.ts';
+import type {DeclaredList} from '../../project/config/declared-schema.ts';
 import {groupBy, unique} from '../../support/collections.ts';
 import {UserError} from '../../support/errors.ts';
-import {generic} from '../tables.ts';
 import {fillIn, placeOfList, type Variant} from './expand.ts';
-import type {DeclaredList} from './schema.ts';
 
 /** Statements that may share a file: equal architectures, flags, shard count and `groupBy` fields. */
 export type Unit = {
@@ -41,7 +41,9 @@ export function unitsOf(list: DeclaredList, variants: Variant[]): Unit[] {
 					'Set a field that changes the statement, or give both the same flags.',
 				);
 			}
-			const processors = users.some(({arch}) => arch === generic) ? [] : unique(users.map(({arch}) => arch)).sort();
+			const processors = users.some(({arch}) => arch === generic)
+				? []
+				: unique(users.map(({arch}) => arch)).sort();
 			const {flags, shards, precision, fields} = first;
 			const isSetApart = shards !== undefined || flags.length > 0;
 			const parts = unique([
@@ -60,7 +62,13 @@ export function unitsOf(list: DeclaredList, variants: Variant[]): Unit[] {
 			let label = base;
 			for (let copy = 2; labels.has(label); copy++) label = `${base}/${copy}`;
 			labels.add(label);
-			return {label, processors, flags, shards, statements: members.map(({statement}) => statement)};
+			return {
+				label,
+				processors,
+				flags,
+				shards,
+				statements: members.map(({statement}) => statement),
+			};
 		},
 	);
 }

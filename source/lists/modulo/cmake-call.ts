@@ -21,11 +21,19 @@ export function findShardingCall(template: string, tree: SourceTree): ShardingCa
 	) {
 		const cmakeLists = path.join(directory, 'CMakeLists.txt');
 		const text = isFile(cmakeLists) ? tree.text(cmakeLists).replaceAll(/#.*/g, '') : '';
-		for (const call of text.matchAll(new RegExp(String.raw`\b${shardingFunction}\s*\([^)]*\)`, 'gi'))) {
+		for (const call of text.matchAll(
+			new RegExp(String.raw`\b${shardingFunction}\s*\([^)]*\)`, 'gi'),
+		)) {
 			const file = /\bTEMPLATE_FILE\s+"?([^\s")]+)/.exec(call[0])?.[1] ?? '';
-			if (path.resolve(directory, file.replace(/^\$\{CMAKE_CURRENT_(?:SOURCE|LIST)_DIR\}/, '.')) !== template) continue;
+			if (
+				path.resolve(directory, file.replace(/^\$\{CMAKE_CURRENT_(?:SOURCE|LIST)_DIR\}/, '.')) !==
+				template
+			)
+				continue;
 			const count = /\bNUM_SHARDS\s+"?(\d*)/.exec(call[0]);
-			const line = text.slice(0, call.index + (count ? count.index + count[0].length : 0)).split('\n').length;
+			const line = text
+				.slice(0, call.index + (count ? count.index + count[0].length : 0))
+				.split('\n').length;
 			return {cmakeLists, shards: Number(count?.[1]) || undefined, line};
 		}
 		if (directory === tree.root) break;

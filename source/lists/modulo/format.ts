@@ -1,10 +1,12 @@
 import {basename} from 'node:path';
+import type {Instance} from '../../model/instance.ts';
 import {range} from '../../support/collections.ts';
 import {NotUnderstood} from '../scanner/code.ts';
 import {tupleSource} from '../tuple/format.ts';
 import {parseTypeName, type TypeName} from '../tuple/lists.ts';
 import {readTupleFile} from '../tuple/reader.ts';
-import type {FileFormat, Instance} from '../types.ts';
+import {coversShard} from '../tuple/renderer.ts';
+import type {FileFormat} from '../types.ts';
 import {findShardingCall, shardingFunction} from './cmake-call.ts';
 
 export const moduloFilter = 'filter_tuple_by_modulo_t';
@@ -14,7 +16,8 @@ const maximumShards = 4096;
 export const splitByModulo = (instances: Instance[], shards: number): Instance[][] =>
 	range(shards).map(shard => instances.filter(({index}) => index % shards === shard));
 
-const instancesName = (text: string): string | undefined => /\bvoid\s+add_(\w+)_shard\s*\(/.exec(text)?.[1];
+const instancesName = (text: string): string | undefined =>
+	/\bvoid\s+add_(\w+)_shard\s*\(/.exec(text)?.[1];
 
 const isCaller = (file: string): boolean => !/_shard_\d+\.\w+$/.test(file);
 
@@ -29,8 +32,13 @@ function unwrap(type: TypeName): TypeName {
 /** CK's own sharding: a `.in` template whose lists are filtered by modulo, one explicit instantiation per file. */
 export const moduloFormat: FileFormat = {
 	name: 'modulo',
-	dispatches: true,
-	matches: (file, text) => file.endsWith('.in') && text.includes(moduloFilter) && instancesName(text) !== undefined,
+	standIn: 'dispatcher',
+	canDropInstances: true,
+	hasEvenCosts: true,
+	covers: coversShard,
+	inPlace: 'modulo',
+	matches: (file, text) =>
+		file.endsWith('.in') && text.includes(moduloFilter) && instancesName(text) !== undefined,
 	pieceName: (_file, text) => `${instancesName(text)}.cpp`,
 	fallback(compiledFiles) {
 		const file = compiledFiles.find(isCaller)!;

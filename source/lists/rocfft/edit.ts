@@ -1,11 +1,18 @@
-import type {CellChange} from '../../project/cell-changes.ts';
+import {generic} from '../../model/architecture.ts';
+import type {CellChange} from '../../project/config/cell-changes.ts';
 import {UserError} from '../../support/errors.ts';
 import {lineEndOf} from '../../support/text.ts';
 import {applyEdits, type Edit, NotUnderstood} from '../scanner/code.ts';
-import {generic} from '../tables.ts';
 import {settableFields} from './format.ts';
 import {LiteralReader, PythonError, showValue, type Value} from './python.ts';
-import {isCompiledAtRunTime, precisionNames, readRows, type Row, type Support, valueOf} from './reader.ts';
+import {
+	isCompiledAtRunTime,
+	precisionNames,
+	type Row,
+	readRows,
+	type Support,
+	valueOf,
+} from './reader.ts';
 
 /** Python source by field name; undefined removes the field. */
 type Fields = Record<string, string | undefined>;
@@ -14,11 +21,20 @@ const refusal = ({text}: CellChange, problem: string, fix: string): UserError =>
 	new UserError(`--set ${text}: ${problem}.`, fix);
 
 /** The file's text with one change made, under the rules of its version of rocFFT. */
-export function editTable(file: string, text: string, change: CellChange, support: Support | undefined): string {
+export function editTable(
+	file: string,
+	text: string,
+	change: CellChange,
+	support: Support | undefined,
+): string {
 	const {list, key, arch} = change;
 	const rows = readRows(file, text, support).filter(row => row.table === list && row.key === key);
 	if (rows.length === 0)
-		throw refusal(change, `${list} has no row ${key ?? '*'}`, 'Name one length, such as 64 or 32x16.');
+		throw refusal(
+			change,
+			`${list} has no row ${key ?? '*'}`,
+			'Name one length, such as 64 or 32x16.',
+		);
 	if (!support && (arch !== generic || change.precision || change.values['lds_size_bytes'])) {
 		throw refusal(
 			change,
@@ -77,7 +93,8 @@ function rewriteRow(text: string, row: Row, chosen: string[], change: CellChange
 	});
 	const otherArchitectures = row.architectures.filter(name => name !== arch);
 	const otherPrecisions = row.precisions.filter(name => !chosen.includes(name));
-	const forOneArchitecture: Fields = arch === generic || isCompiledAtRunTime(row) ? {} : {runtime_compile: 'True'};
+	const forOneArchitecture: Fields =
+		arch === generic || isCompiledAtRunTime(row) ? {} : {runtime_compile: 'True'};
 	const versions = [
 		!isOwn && {},
 		isOwn && otherArchitectures.length > 0 && narrowed(otherArchitectures, row.precisions),
@@ -187,7 +204,9 @@ function parseNumbers(typed: string, isList: boolean): Value | undefined {
 		const items = reader.value() as Value[];
 		const value = items.length === 1 && (!isList || Array.isArray(items[0])) ? items[0]! : items;
 		const isSound = (item: Value): boolean =>
-			Array.isArray(item) ? item.length > 0 && item.every(isSound) : typeof item === 'number' && item > 0;
+			Array.isArray(item)
+				? item.length > 0 && item.every(isSound)
+				: typeof item === 'number' && item > 0;
 		return reader.isAtEnd && isSound(value) ? value : undefined;
 	} catch (error) {
 		if (error instanceof PythonError) return undefined;

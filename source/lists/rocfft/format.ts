@@ -5,7 +5,12 @@ import type {Entry, TableFormat} from '../tables.ts';
 import {showValue} from './python.ts';
 import {isCompiledAtRunTime, readRows, readSupport} from './reader.ts';
 
-export const settableFields = ['workgroup_size', 'threads_per_transform', 'factors', 'lds_size_bytes'];
+export const settableFields = [
+	'workgroup_size',
+	'threads_per_transform',
+	'factors',
+	'lds_size_bytes',
+];
 
 const defaultPoolFiles = 8;
 
@@ -29,7 +34,9 @@ export const rocfftFormat: TableFormat = {
 					]);
 					const place = `${displayPath(tree.root, file)}:${row.line}`;
 					return row.architectures.flatMap(arch =>
-						row.precisions.map((precision): Entry => ({key: row.key, arch, precision, count: 1, parameters, place})),
+						row.precisions.map(
+							(precision): Entry => ({key: row.key, arch, precision, count: 1, parameters, place}),
+						),
 					);
 				});
 				// Older versions ignore a repeated row.
@@ -37,7 +44,16 @@ export const rocfftFormat: TableFormat = {
 					groupBy(entries, ({key, arch, precision}) => `${key} ${arch} ${precision}`).values(),
 					([first]) => first!,
 				);
-				return {name, path: file, format: 'rocfft', rows: rows.length, entries: firsts};
+				return {
+					name,
+					path: file,
+					format: 'rocfft',
+					hasOwnCells: true,
+					isBuiltByProject: true,
+					isEditedInPlace: true,
+					rows: rows.length,
+					entries: firsts,
+				};
 			},
 		);
 	},

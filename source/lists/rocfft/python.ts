@@ -56,7 +56,8 @@ export class LiteralReader {
 				return this.#takeIf(':') ? this.value(depth + 1) : item;
 			});
 		}
-		if (/^-?\d+$/.test(text)) return Number(text) * (this.#takeIf('*') ? Number(this.value(depth + 1)) : 1);
+		if (/^-?\d+$/.test(text))
+			return Number(text) * (this.#takeIf('*') ? Number(this.value(depth + 1)) : 1);
 		if (/^['"]./.test(text)) return text.slice(1, -1);
 		if (/^[A-Za-z_]/.test(text)) return text;
 		throw new PythonError(start, `expected a plain value, got ${text || 'the end of the file'}`);
@@ -98,7 +99,10 @@ export class LiteralReader {
 	#expect(text: string): Span {
 		const token = this.#take();
 		if (token.text === text) return token;
-		throw new PythonError(token.start, `expected ${text}, got ${token.text || 'the end of the file'}`);
+		throw new PythonError(
+			token.start,
+			`expected ${text}, got ${token.text || 'the end of the file'}`,
+		);
 	}
 }
 

@@ -31,11 +31,15 @@ export const blankComments = (text: string): string =>
 	text
 		.replace(/^\xEF\xBB\xBF/, '   ')
 		.replaceAll(/(\\?)\r\n/g, ' $1\n')
-		.replace(commentOrLiteral, match => (match[0] === '/' ? match.replaceAll(/[^\n]/g, ' ') : match));
+		.replace(commentOrLiteral, match =>
+			match[0] === '/' ? match.replaceAll(/[^\n]/g, ' ') : match,
+		);
 
 /** Same length as the input, so that offsets hold in both. */
 export const blankLiterals = (code: string): string =>
-	code.replace(literals, match => `"${' '.repeat(Math.max(0, match.length - 2))}"`.slice(0, match.length));
+	code.replace(literals, match =>
+		`"${' '.repeat(Math.max(0, match.length - 2))}"`.slice(0, match.length),
+	);
 
 /** Drops blank lines, indentation and alignment, so that a comment or a reformatted column changes no generated file. */
 export function tidy(code: string): string {
@@ -52,7 +56,8 @@ export function tidy(code: string): string {
 
 /** One line with one spelling, whatever the layout. */
 export function compact(code: string): string {
-	if (/["']/.test(code)) return code.replace(spaceOrLiteral, match => (match.trim() === '' ? ' ' : match)).trim();
+	if (/["']/.test(code))
+		return code.replace(spaceOrLiteral, match => (match.trim() === '' ? ' ' : match)).trim();
 	return code
 		.replaceAll(/\s{2,}|[^\S ]/g, ' ')
 		.replaceAll(/ , ?|,(?! )/g, ', ')

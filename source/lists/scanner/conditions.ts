@@ -10,7 +10,9 @@ export const underGuards = (guards: Guards, code: string): string =>
 	[...guards.flat(), code, ...guards.map(() => '#endif')].join('\n');
 
 export const guardMacros = (guards: Guards): string[] =>
-	guards.flat().flatMap(line => line.replace(/^#\w+/, '').match(/\b(?!defined\b)[A-Za-z_]\w*/g) ?? []);
+	guards
+		.flat()
+		.flatMap(line => line.replace(/^#\w+/, '').match(/\b(?!defined\b)[A-Za-z_]\w*/g) ?? []);
 
 /** These differ between the host and device passes, so a stub and its kernel could land in different files. */
 export const isDeviceOnlyMacro = (name: string): boolean =>
@@ -20,7 +22,9 @@ export const isDeviceOnlyMacro = (name: string): boolean =>
 
 /** Only counts and costs rest on this: generated code repeats the guards and lets the compiler decide. */
 export const guardsHold = (guards: Guards, lookup: MacroLookup): boolean =>
-	guards.every(branch => branch.every((line, index) => conditionHolds(line, lookup) === (index === branch.length - 1)));
+	guards.every(branch =>
+		branch.every((line, index) => conditionHolds(line, lookup) === (index === branch.length - 1)),
+	);
 
 function conditionHolds(line: string, lookup: MacroLookup): boolean {
 	const [, keyword = '', condition = ''] = /^#(?:el(?=if))?(\w+)\s*(.*)$/s.exec(line) ?? [];

@@ -29,16 +29,19 @@ export class CppFile {
 		this.code = stripComments(text);
 		let guards: Guards = [];
 		const directive = /^[ \t\v]*#[ \t]*(\w*)[^\n\\]*(?:\\[\s\S][^\n\\]*)*/gm;
-		this.bare = blankLiterals(this.code).replace(directive, (match, keyword: string, start: number) => {
-			const end = start + match.length;
-			const rest = this.code
-				.slice(start + match.indexOf(keyword, match.indexOf('#')) + keyword.length, end)
-				.replaceAll('\\\n', '')
-				.trim();
-			guards = this.#guardsAfter(guards, keyword, rest, start);
-			this.directives.push({start, end, keyword, rest, guards});
-			return ' '.repeat(match.length);
-		});
+		this.bare = blankLiterals(this.code).replace(
+			directive,
+			(match, keyword: string, start: number) => {
+				const end = start + match.length;
+				const rest = this.code
+					.slice(start + match.indexOf(keyword, match.indexOf('#')) + keyword.length, end)
+					.replaceAll('\\\n', '')
+					.trim();
+				guards = this.#guardsAfter(guards, keyword, rest, start);
+				this.directives.push({start, end, keyword, rest, guards});
+				return ' '.repeat(match.length);
+			},
+		);
 		this.#directiveEnds = this.directives.map(({end}) => end);
 		if (guards.length > 0) {
 			const opening = this.directives.findLast(({keyword}) => keyword.startsWith('if'))!;
@@ -59,7 +62,10 @@ export class CppFile {
 	}
 
 	directivesIn({start, end}: Span): Directive[] {
-		return this.directives.slice(countUpTo(this.#directiveEnds, start), countUpTo(this.#directiveEnds, end));
+		return this.directives.slice(
+			countUpTo(this.#directiveEnds, start),
+			countUpTo(this.#directiveEnds, end),
+		);
 	}
 
 	lineAt(offset: number): number {
@@ -81,7 +87,10 @@ export class CppFile {
 		const line = `#${keyword} ${compact(rest)}`.trim();
 		if (keyword.startsWith('if')) {
 			if (guards.length < maximumGuardDepth) return [...guards, [line]];
-			throw this.notUnderstood(offset, `#if blocks nest deeper than the limit of ${maximumGuardDepth}`);
+			throw this.notUnderstood(
+				offset,
+				`#if blocks nest deeper than the limit of ${maximumGuardDepth}`,
+			);
 		}
 		const branch = guards.at(-1);
 		if (!branch) throw this.notUnderstood(offset, `#${keyword} has no #if; remove it or add one`);

@@ -38,7 +38,10 @@ export function scanDeclarations(file: CppFile): Declaration[] {
 		if (mark === ';') {
 			if (open.length === 0) finish(index + 1);
 		} else if (mark === '{' && open.length === 0 && opensScope(bare.slice(start, index))) {
-			scopes = [...scopes, compact(file.code.slice(index - bare.slice(start, index).trimStart().length, index))];
+			scopes = [
+				...scopes,
+				compact(file.code.slice(index - bare.slice(start, index).trimStart().length, index)),
+			];
 			start = index + 1;
 		} else if (mark === '{' || mark === '(') {
 			open.push(index);
@@ -49,9 +52,13 @@ export function scanDeclarations(file: CppFile): Declaration[] {
 		} else {
 			const opener = open.pop();
 			if (opener === undefined || (bare[opener] === '{') !== (mark === '}')) {
-				throw file.notUnderstood(opener ?? index, `brackets do not balance; close the one that opens here`);
+				throw file.notUnderstood(
+					opener ?? index,
+					`brackets do not balance; close the one that opens here`,
+				);
 			}
-			if (mark === '}' && open.length === 0 && isFunctionHead(bare, start, opener)) finish(index + 1, opener);
+			if (mark === '}' && open.length === 0 && isFunctionHead(bare, start, opener))
+				finish(index + 1, opener);
 		}
 		if (open.length + scopes.length > maximumNesting) {
 			throw file.notUnderstood(index, `brackets nest deeper than the limit of ${maximumNesting}`);
@@ -64,7 +71,8 @@ export function scanDeclarations(file: CppFile): Declaration[] {
 	return declarations;
 }
 
-const opensScope = (head: string): boolean => /^(?:(?:inline\s+)?namespace\b[^=]*|extern\s*" *")$/.test(head.trim());
+const opensScope = (head: string): boolean =>
+	/^(?:(?:inline\s+)?namespace\b[^=]*|extern\s*" *")$/.test(head.trim());
 
 function isFunctionHead(bare: string, start: number, brace: number): boolean {
 	// The window keeps a declaration with many braces linear.
@@ -77,15 +85,23 @@ function isFunctionHead(bare: string, start: number, brace: number): boolean {
 function afterTemplateHead(bare: string, start: number): number {
 	const head = /\s*template\s*</y;
 	head.lastIndex = start;
-	return head.test(bare) ? (splitBracketed(bare, head.lastIndex - 1)?.close ?? start - 1) + 1 : start;
+	return head.test(bare)
+		? (splitBracketed(bare, head.lastIndex - 1)?.close ?? start - 1) + 1
+		: start;
 }
 
 const attributes =
 	/\[\[.*?\]\]|\b__(?:attribute__|declspec|launch_bounds__)\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)/gs;
 
-function describe(file: CppFile, span: Span, scopes: readonly string[], bodyStart: number | undefined): Declaration {
+function describe(
+	file: CppFile,
+	span: Span,
+	scopes: readonly string[],
+	bodyStart: number | undefined,
+): Declaration {
 	const headStart = afterTemplateHead(file.bare, span.start);
-	const isTemplate = headStart > span.start && !/<\s*>$/.test(file.bare.slice(span.start, headStart));
+	const isTemplate =
+		headStart > span.start && !/<\s*>$/.test(file.bare.slice(span.start, headStart));
 	const head = file.bare
 		.slice(headStart, bodyStart ?? span.end)
 		.replace(attributes, ' ')
@@ -97,9 +113,14 @@ function describe(file: CppFile, span: Span, scopes: readonly string[], bodyStar
 function kindOf(head: string, hasBody: boolean): DeclarationKind {
 	if (/^(?:using|typedef|namespace|static_assert|extern\s+template)\b/.test(head)) return 'shared';
 	if (/^template\b/.test(head)) return 'instantiation';
-	if (hasBody) return /^[^(]*\b(?:inline|constexpr|consteval|__forceinline__)\b/.test(head) ? 'shared' : 'once';
-	if (/^(?:struct|class|union|enum)\b/.test(head)) return /\}\s*;$|^[\w\s:]*;$/.test(head) ? 'shared' : 'once';
-	if (/^\w+\s*(?:\(|;|$)|^[A-Z_][A-Z\d_]+\s+(?:namespace|using|template)\b/.test(head)) return 'macro';
+	if (hasBody)
+		return /^[^(]*\b(?:inline|constexpr|consteval|__forceinline__)\b/.test(head)
+			? 'shared'
+			: 'once';
+	if (/^(?:struct|class|union|enum)\b/.test(head))
+		return /\}\s*;$|^[\w\s:]*;$/.test(head) ? 'shared' : 'once';
+	if (/^\w+\s*(?:\(|;|$)|^[A-Z_][A-Z\d_]+\s+(?:namespace|using|template)\b/.test(head))
+		return 'macro';
 	const specifiers = /^[^=({]*/.exec(head)![0];
 	if (/\bextern\b/.test(specifiers)) return /[={]/.test(head) ? 'once' : 'shared';
 	if (/\b(?:constexpr|inline)\b|\bvoid\s+\w/.test(specifiers)) return 'shared';
@@ -114,9 +135,12 @@ function nameOf(head: string): string | undefined {
 }
 
 export const namespaceOf = (scopes: readonly string[]): string[] =>
-	scopes.flatMap(scope => (scope.startsWith('namespace ') ? (scope.slice(10).match(/\w+/g) ?? []) : []));
+	scopes.flatMap(scope =>
+		scope.startsWith('namespace ') ? (scope.slice(10).match(/\w+/g) ?? []) : [],
+	);
 
-export const isInUnnamedNamespace = (declaration: Declaration): boolean => declaration.scopes.includes('namespace');
+export const isInUnnamedNamespace = (declaration: Declaration): boolean =>
+	declaration.scopes.includes('namespace');
 
 export const inScopes = (scopes: readonly string[], code: string): string =>
 	scopes.length === 0 ? code : `${scopes.join(' { ')} {\n${code}\n${'}'.repeat(scopes.length)}`;

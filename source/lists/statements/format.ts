@@ -1,12 +1,19 @@
 import path from 'node:path';
+import type {Instance} from '../../model/instance.ts';
 import {countUpTo, range} from '../../support/collections.ts';
 import {digest, displayPath} from '../../support/files.ts';
 import {assertGuardsMovable, assertMacrosSettled, guardEvaluator} from '../macros.ts';
-import {assertMovable, generatedBanner, relocateIncludes, shardPreamble} from '../relocate.ts';
+import {
+	assertMovable,
+	generatedBanner,
+	relocateIncludes,
+	shardPreamble,
+	shardText,
+} from '../relocate.ts';
 import {applyEdits, compact, identifiersIn, tidy} from '../scanner/code.ts';
 import {underGuards} from '../scanner/conditions.ts';
 import {inScopes} from '../scanner/declarations.ts';
-import type {FileFormat, Instance, Source} from '../types.ts';
+import type {FileFormat, Source} from '../types.ts';
 import {findMarkers} from './markers.ts';
 import {markedStatements, trailingStatements} from './reader.ts';
 
@@ -15,10 +22,14 @@ const blocks = new WeakMap<Instance, string>();
 /** Files of explicit instantiations or instantiation macros, with or without Ginkgo's markers. */
 export const statementsFormat: FileFormat = {
 	name: 'statements',
-	dispatches: false,
+	standIn: 'remainder',
+	canDropInstances: false,
+	hasEvenCosts: false,
+	inPlace: 'markers',
 	matches: (file, text) =>
 		!file.endsWith('.in') &&
-		(/^[ \t]*template\s+\w|^[A-Z][A-Z\d_]{3,}\s*(?:\([^;{}]*\)\s*)?;/m.test(text) || findMarkers(text) !== undefined),
+		(/^[ \t]*template\s+\w|^[A-Z][A-Z\d_]{3,}\s*(?:\([^;{}]*\)\s*)?;/m.test(text) ||
+			findMarkers(text) !== undefined),
 	pieceName: (file, text) => (findMarkers(text) ? path.basename(file) : undefined),
 
 	read(sourcePath, context): Source | undefined {
@@ -57,7 +68,11 @@ export const statementsFormat: FileFormat = {
 			seen.add(id);
 			const isActive = holds(guards);
 			const kernel = /(\w+) ?[<(;]/.exec(text)?.[1] ?? text;
-			const position = {file: sourcePath, line: file.lineAt(statement.start), index: isActive ? index++ : index};
+			const position = {
+				file: sourcePath,
+				line: file.lineAt(statement.start),
+				index: isActive ? index++ : index,
+			};
 			const instance = {id, group, site, kernel, list, text, context: '', isActive, ...position};
 			blocks.set(instance, block);
 			return instance;
@@ -82,10 +97,11 @@ export const statementsFormat: FileFormat = {
 					)
 				: undefined,
 			renderStandIn: () => `${generatedBanner}\n`,
-			renderShard: (parts, {directory}) => ({
-				prologue: `${shardPreamble}\n${skeleton(directory)}`,
-				blocks: parts.flatMap(part => part.instances.map(instance => blocks.get(instance)!)),
-			}),
+			renderShard: (parts, {directory}) =>
+				shardText(
+					`${shardPreamble}\n${skeleton(directory)}`,
+					parts.flatMap(part => part.instances.map(instance => blocks.get(instance)!)),
+				),
 		};
 	},
 };

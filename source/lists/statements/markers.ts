@@ -10,6 +10,7 @@ export function findMarkers(text: string): Markers | undefined {
 	}
 	const {begin: begins = [], split: splits = [], end: ends = []} = lines;
 	const [begin, end] = [begins[0]!, ends[0]!];
-	const isWellFormed = begins.length === 1 && ends.length === 1 && splits.every(line => line > begin && line < end);
+	const isWellFormed =
+		begins.length === 1 && ends.length === 1 && splits.every(line => line > begin && line < end);
 	return isWellFormed ? {begin, splits, end} : undefined;
 }

@@ -1,17 +1,33 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {quote} from 'shlex';
+import {generic, processorOf} from '../../model/architecture.ts';
+import {parsePrecision} from '../../model/precision.ts';
 import {sum} from '../../support/collections.ts';
 import {displayPath, isReadable, statOf} from '../../support/files.ts';
 import {plural} from '../../support/text.ts';
-import {parsePrecision} from '../precision.ts';
 import {NotUnderstood} from '../scanner/code.ts';
-import {generic, processorOf, type TableFormat} from '../tables.ts';
+import type {TableFormat} from '../tables.ts';
 
 const maximumLogicBytes = 256 * 2 ** 20;
 
 /** In the order of Tensile's DataType table, which logic files index. */
-const dataTypes = ['f32', 'f64', 'c32', 'c64', 'f16', 'i8', 'i32', 'bf16', 'i8', 'xf32', 'f8', 'bf8', 'f8', 'bf8'];
+const dataTypes = [
+	'f32',
+	'f64',
+	'c32',
+	'c64',
+	'f16',
+	'i8',
+	'i32',
+	'bf16',
+	'i8',
+	'xf32',
+	'f8',
+	'bf8',
+	'f8',
+	'bf8',
+];
 const letters: Record<string, string> = {
 	s: 'f32',
 	d: 'f64',
@@ -45,15 +61,25 @@ function sectionsOf(text: string): Partial<Sections> {
 	}
 	const section = (name: string): string | undefined => {
 		const start = text.search(new RegExp(`^${name}:`, 'm'));
-		return start < 0 ? undefined : text.slice(start + name.length + 1).split(/\n(?=[A-Za-z])/, 1)[0];
+		return start < 0
+			? undefined
+			: text.slice(start + name.length + 1).split(/\n(?=[A-Za-z])/, 1)[0];
 	};
-	return {architecture: section('ArchitectureName'), problem: section('ProblemType'), solutions: section('Solutions')};
+	return {
+		architecture: section('ArchitectureName'),
+		problem: section('ProblemType'),
+		solutions: section('Solutions'),
+	};
 }
 
 function countItems(block: string): number {
 	const marker = /\n *- /.exec(block)?.[0];
 	let count = 0;
-	for (let offset = marker ? block.indexOf(marker) : -1; offset >= 0; offset = block.indexOf(marker!, offset + 1))
+	for (
+		let offset = marker ? block.indexOf(marker) : -1;
+		offset >= 0;
+		offset = block.indexOf(marker!, offset + 1)
+	)
 		count++;
 	return count;
 }
@@ -73,18 +99,28 @@ export const tensileFormat: TableFormat = {
 		} = sectionsOf(fs.readFileSync(file, 'latin1').replace(/^\xEF\xBB\xBF/, ''));
 		const dataType = /\bDataType: *['"]?(\w+)/.exec(problem)?.[1];
 		if (!architecture || !solutions || !dataType)
-			throw new NotUnderstood(file, 1, 'this logic file lacks its architecture, data type or solutions');
+			throw new NotUnderstood(
+				file,
+				1,
+				'this logic file lacks its architecture, data type or solutions',
+			);
 		const rows = countItems(solutions);
 		const named = /gfx\w+/.exec(architecture)?.[0];
 		const arch = !named || named === 'gfx000' ? generic : named;
 		const precision =
-			dataTypes[Number(dataType)] ?? parsePrecision(dataType) ?? letters[dataType.toLowerCase()] ?? dataType;
+			dataTypes[Number(dataType)] ??
+			parsePrecision(dataType) ??
+			letters[dataType.toLowerCase()] ??
+			dataType;
 		const {name} = path.parse(file);
 		return [
 			{
 				name,
 				path: file,
 				format: 'tensile',
+				hasOwnCells: false,
+				isBuiltByProject: true,
+				isEditedInPlace: false,
 				rows,
 				entries: [
 					{
@@ -102,7 +138,8 @@ export const tensileFormat: TableFormat = {
 	explain(tables, {arch = [], precision = [], jobs}) {
 		const entries = tables.flatMap(table => table.entries);
 		const chosen = entries.filter(
-			entry => arch.length === 0 || entry.arch === generic || arch.map(processorOf).includes(entry.arch),
+			entry =>
+				arch.length === 0 || entry.arch === generic || arch.map(processorOf).includes(entry.arch),
 		);
 		const options = [
 			`--architecture=${quote(arch.join(';') || 'all')}`,
@@ -110,7 +147,9 @@ export const tensileFormat: TableFormat = {
 			...(jobs ? [`--jobs=${jobs}`] : []),
 		];
 		const unwanted =
-			precision.length > 0 ? chosen.filter(entry => !precision.some(name => name === entry.precision)) : [];
+			precision.length > 0
+				? chosen.filter(entry => !precision.some(name => name === entry.precision))
+				: [];
 		return [
 			'Tensile builds its library in one ninja step, so shards gain nothing there',
 			`${plural(

@@ -5,13 +5,19 @@ import {isFile, readText, statOf} from '../../support/files.ts';
 const manifestName = 'library/TensileManifest.txt';
 const searchDepth = 3;
 
-export type ManifestVerdict = {path: string; files: number; problems: Array<{kind: 'missing' | 'empty'; name: string}>};
+export type ManifestVerdict = {
+	path: string;
+	files: number;
+	problems: Array<{kind: 'missing' | 'empty'; name: string}>;
+};
 
 /** Tensile's output directory is the build directory, or lies a little below it. */
 export function findManifests(directory: string, depth = searchDepth): string[] {
 	if (isFile(path.join(directory, manifestName))) return [path.join(directory, manifestName)];
 	const children =
-		depth > 0 && statOf(directory)?.isDirectory() ? fs.readdirSync(directory, {withFileTypes: true}) : [];
+		depth > 0 && statOf(directory)?.isDirectory()
+			? fs.readdirSync(directory, {withFileTypes: true})
+			: [];
 	return children
 		.filter(child => child.isDirectory() && child.name !== 'CMakeFiles')
 		.flatMap(child => findManifests(path.join(directory, child.name), depth - 1));

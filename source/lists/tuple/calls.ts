@@ -7,7 +7,14 @@ import type {Guards} from '../scanner/conditions.ts';
 import type {CppFile} from '../scanner/cpp-file.ts';
 import type {Declaration} from '../scanner/declarations.ts';
 import type {ReadContext} from '../types.ts';
-import {argumentText, isListType, type List, parseTypeName, resolveList, type TypeName} from './lists.ts';
+import {
+	argumentText,
+	isListType,
+	type List,
+	parseTypeName,
+	resolveList,
+	type TypeName,
+} from './lists.ts';
 
 /** `registrar(output, List<arguments>{})` in a function. */
 export type Call = Span & {
@@ -33,8 +40,13 @@ export type CallRules = {
 };
 
 export function findCalls(file: CppFile, rules: CallRules, context: ReadContext): Call[] {
-	const mentions = new RegExp(String.raw`\b(?:${context.registrars.map(escapeRegExp).join('|')})\b\s*`, 'g');
-	const inMacro = file.directives.find(({keyword, rest}) => keyword === 'define' && rest.search(mentions) >= 0);
+	const mentions = new RegExp(
+		String.raw`\b(?:${context.registrars.map(escapeRegExp).join('|')})\b\s*`,
+		'g',
+	);
+	const inMacro = file.directives.find(
+		({keyword, rest}) => keyword === 'define' && rest.search(mentions) >= 0,
+	);
 	if (inMacro) throw file.notUnderstood(inMacro.start, 'a macro calls the registrar');
 
 	return file.declarations.flatMap(owner => {
@@ -47,7 +59,13 @@ export function findCalls(file: CppFile, rules: CallRules, context: ReadContext)
 	});
 }
 
-function readCall(file: CppFile, owner: Declaration, name: Span, rules: CallRules, context: ReadContext): Call {
+function readCall(
+	file: CppFile,
+	owner: Declaration,
+	name: Span,
+	rules: CallRules,
+	context: ReadContext,
+): Call {
 	const {bare} = file;
 	const refuse = (reason: string): Error => file.notUnderstood(name.start, reason);
 	const {bodyStart} = owner;
@@ -55,21 +73,33 @@ function readCall(file: CppFile, owner: Declaration, name: Span, rules: CallRule
 		throw refuse('the registrar is used outside a plain function');
 	}
 	const before = bare.slice(Math.max(bodyStart, name.start - 200), name.start);
-	const start = name.start - (before.endsWith('::') ? /[\w:]*$/.exec(before)![0].replace(/^\w*:(?!:)/, '').length : 0);
+	const start =
+		name.start -
+		(before.endsWith('::') ? /[\w:]*$/.exec(before)![0].replace(/^\w*:(?!:)/, '').length : 0);
 	const call = bare[name.end] === '(' ? splitBracketed(bare, name.end) : undefined;
 	const [first, second] = call?.items.map(item => trimSpan(bare, item)) ?? [];
-	if (!call || !first || !second || call.items.length > 2 || /(?:\.|->|::)\s*$/.test(bare.slice(start - 3, start))) {
+	if (
+		!call ||
+		!first ||
+		!second ||
+		call.items.length > 2 ||
+		/(?:\.|->|::)\s*$/.test(bare.slice(start - 3, start))
+	) {
 		throw refuse('the call is not of the form registrar(output, List{})');
 	}
 	const span = {start, end: call.close + 1};
-	if (!/^\s*;/.test(bare.slice(span.end, owner.end))) throw refuse('the result of the registrar is used');
+	if (!/^\s*;/.test(bare.slice(span.end, owner.end)))
+		throw refuse('the result of the registrar is used');
 
 	const construction = /(?:\{\s*\}|\(\s*\))$/.exec(bare.slice(second.start, second.end));
-	const passed = construction && parseTypeName(file, {start: second.start, end: second.start + construction.index});
+	const passed =
+		construction &&
+		parseTypeName(file, {start: second.start, end: second.start + construction.index});
 	if (!passed) throw refuse('the second argument is not a default-constructed list');
 	const type = rules.unwrap(passed);
 	const isLiteral = isListType(type, context.listTypes);
-	if (!isLiteral && file.directivesIn(span).length > 0) throw refuse('a directive divides the call');
+	if (!isLiteral && file.directivesIn(span).length > 0)
+		throw refuse('a directive divides the call');
 
 	const output = file.text(first);
 	const parameter = findParameter(file, owner, output);
@@ -96,11 +126,17 @@ function readCall(file: CppFile, owner: Declaration, name: Span, rules: CallRule
 function findParameter(file: CppFile, owner: Declaration, name: string): string | undefined {
 	const head = file.bare.slice(owner.headStart, owner.bodyStart);
 	// A member function's parameter types may be private to its class.
-	const opening = Array.from(head.matchAll(/(?<![\w:])(\w+)\s*\(/g)).find(match => match[1] === owner.name);
-	if (!opening || file.directivesIn({start: owner.start, end: owner.bodyStart!}).length > 0) return undefined;
+	const opening = Array.from(head.matchAll(/(?<![\w:])(\w+)\s*\(/g)).find(
+		match => match[1] === owner.name,
+	);
+	if (!opening || file.directivesIn({start: owner.start, end: owner.bodyStart!}).length > 0)
+		return undefined;
 	return splitBracketed(file.bare, owner.headStart + opening.index + opening[0].length - 1)
 		?.items.map(item => compact(file.text(item)))
-		.find(text => /^\w+$/.test(name) && text.endsWith(name) && !/\w/.test(text.at(-name.length - 1) ?? ''));
+		.find(
+			text =>
+				/^\w+$/.test(name) && text.endsWith(name) && !/\w/.test(text.at(-name.length - 1) ?? ''),
+		);
 }
 
 /** A shard sees the file's declarations, but none of the function's. */

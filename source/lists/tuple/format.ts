@@ -2,13 +2,18 @@ import type {FileFormat, Format, Source} from '../types.ts';
 import {findGeneric} from './generic.ts';
 import {assertHeadersRepeatable} from './prologue.ts';
 import {readTupleFile, type TupleFile} from './reader.ts';
-import {renderDispatcher, renderTupleShard} from './renderer.ts';
+import {coversShard, renderDispatcher, renderTupleShard} from './renderer.ts';
 
 /** Type lists, such as `std::tuple<...>`, that are passed to a registrar. */
 export const tupleFormat: FileFormat = {
 	name: 'tuple',
-	dispatches: true,
-	matches: (file, text, registrars) => !file.endsWith('.in') && registrars.some(name => text.includes(name)),
+	standIn: 'dispatcher',
+	canDropInstances: true,
+	hasEvenCosts: true,
+	covers: coversShard,
+	inPlace: 'modulo',
+	matches: (file, text, registrars) =>
+		!file.endsWith('.in') && registrars.some(name => text.includes(name)),
 	read(path, context) {
 		const scanned = readTupleFile(
 			context.tree.scan(path),
@@ -32,7 +37,10 @@ export function tupleSource(path: string, format: Format, scanned: TupleFile): S
 		renderStandIn: context => renderDispatcher(scanned, context),
 		renderShard: (parts, context) =>
 			renderTupleShard(
-				parts.map(({source, instances}) => ({source: scannedFiles.get(source.instances)!, instances})),
+				parts.map(({source, instances}) => ({
+					source: scannedFiles.get(source.instances)!,
+					instances,
+				})),
 				context,
 			),
 		findGeneric: rule => findGeneric(scanned, rule),

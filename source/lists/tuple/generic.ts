@@ -1,6 +1,8 @@
+import type {GenericRule} from '../../model/choices.ts';
+import type {Instance} from '../../model/instance.ts';
 import {groupBy} from '../../support/collections.ts';
 import {splitBracketed} from '../scanner/brackets.ts';
-import type {GenericRule, GenericChoice, Instance, ReadContext} from '../types.ts';
+import type {GenericChoice, ReadContext} from '../types.ts';
 import type {TupleFile} from './reader.ts';
 
 /** For each call, the row that supports every problem, or else the one that comes nearest. */
@@ -10,7 +12,8 @@ export function findGeneric(source: TupleFile, rule: GenericRule): GenericChoice
 	const isCommented = ({file, line}: Instance): boolean => {
 		const lines = tree.text(file).split('\n');
 		const remarks = [lines[line - 1]?.split('//')[1]];
-		for (let above = line - 2; /^\s*\/\//.test(lines[above] ?? ''); above--) remarks.push(lines[above]);
+		for (let above = line - 2; /^\s*\/\//.test(lines[above] ?? ''); above--)
+			remarks.push(lines[above]);
 		return remarks.some(remark => comment.test(remark ?? ''));
 	};
 
@@ -25,12 +28,20 @@ export function findGeneric(source: TupleFile, rule: GenericRule): GenericChoice
 			]),
 		);
 		const ranked = instances
-			.map(instance => ({instance, widths: vectorWidths(instance, parameters.get(instance.kernel)!, rule)}))
+			.map(instance => ({
+				instance,
+				widths: vectorWidths(instance, parameters.get(instance.kernel)!, rule),
+			}))
 			.filter(({widths}) => widths.length > 0)
-			.map(({instance, widths}) => ({instance, excess: widths.reduce((total, width) => total + width - 1, 0)}))
+			.map(({instance, widths}) => ({
+				instance,
+				excess: widths.reduce((total, width) => total + width - 1, 0),
+			}))
 			.sort((a, b) => a.excess - b.excess);
 		const [best] = ranked;
-		return best?.excess === 0 ? {instances, generic: best.instance} : {instances, nearest: best?.instance};
+		return best?.excess === 0
+			? {instances, generic: best.instance}
+			: {instances, nearest: best?.instance};
 	});
 }
 
@@ -44,7 +55,9 @@ function vectorWidths({text}: Instance, parameters: Parameter[], rule: GenericRu
 		if (!wanted.test(name) || ignored.test(name)) return [];
 		const item = items[index];
 		const value = item ? text.slice(item.start, item.end).trim() : byDefault;
-		return /^(?:\d+|[\w:]+<[\d, ]+>)$/.test(value) ? value.match(/\b\d+\b/g)!.map(Number) : [unknownWidth];
+		return /^(?:\d+|[\w:]+<[\d, ]+>)$/.test(value)
+			? value.match(/\b\d+\b/g)!.map(Number)
+			: [unknownWidth];
 	});
 }
 
@@ -54,11 +67,16 @@ function parametersOf(source: string, kernel: string, {tree, flags}: ReadContext
 	for (const path of tree.closure(source, flags?.includeDirectories)) {
 		if (!tree.text(path).includes(kernel)) continue;
 		const file = tree.scan(path);
-		const template = file.declarations.find(({name, start, headStart}) => name === kernel && headStart > start);
-		const items = template && splitBracketed(file.bare, file.bare.indexOf('<', template.start))?.items;
+		const template = file.declarations.find(
+			({name, start, headStart}) => name === kernel && headStart > start,
+		);
+		const items =
+			template && splitBracketed(file.bare, file.bare.indexOf('<', template.start))?.items;
 		if (items)
 			return items.map(({start, end}) => {
-				const [, name = '', byDefault = ''] = /(\w*)\s*(?:=\s*(.*)|$)/s.exec(file.bare.slice(start, end).trim())!;
+				const [, name = '', byDefault = ''] = /(\w*)\s*(?:=\s*(.*)|$)/s.exec(
+					file.bare.slice(start, end).trim(),
+				)!;
 				return {name, byDefault};
 			});
 	}

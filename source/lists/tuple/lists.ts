@@ -19,7 +19,12 @@ export type TypeName = {
 	argumentItems: Span[];
 };
 
-export type Alias = {declaration: Declaration; name: string; templateHead: string; target: TypeName};
+export type Alias = {
+	declaration: Declaration;
+	name: string;
+	templateHead: string;
+	target: TypeName;
+};
 
 export type Row = {key: string; text: string; kernel: string; line: number; guards: Guards};
 
@@ -33,7 +38,8 @@ export function parseTypeName(file: CppFile, untrimmed: Span): TypeName | undefi
 	const match = head.exec(file.bare);
 	if (!match) return undefined;
 	const start = Math.min(head.lastIndex, span.end);
-	const bracketed = start < span.end && file.bare[start] === '<' ? splitBracketed(file.bare, start) : undefined;
+	const bracketed =
+		start < span.end && file.bare[start] === '<' ? splitBracketed(file.bare, start) : undefined;
 	if ((bracketed ? bracketed.close + 1 : start) !== span.end) return undefined;
 	const qualifier = match[1]!.replaceAll(/\s/g, '');
 	return {
@@ -73,21 +79,38 @@ export function parseAlias(file: CppFile, declaration: Declaration): Alias | und
 const maximumAliasDepth = 32;
 
 /** Follows a type name, as seen from `scopes` in the source, to the tuple that it stands for. */
-export function resolveList(source: string, type: TypeName, scopes: readonly string[], context: ReadContext): List {
+export function resolveList(
+	source: string,
+	type: TypeName,
+	scopes: readonly string[],
+	context: ReadContext,
+): List {
 	const aliases: Alias[] = [];
 	let current = type;
 	while (!isListType(current, context.listTypes)) {
 		if (aliases.length === maximumAliasDepth) {
-			throw type.file.notUnderstood(type.span.start, `aliases nest deeper than the limit of ${maximumAliasDepth}`);
+			throw type.file.notUnderstood(
+				type.span.start,
+				`aliases nest deeper than the limit of ${maximumAliasDepth}`,
+			);
 		}
 		const alias = findAlias(source, current, aliases.at(-1)?.declaration.scopes ?? scopes, context);
 		aliases.push(alias);
 		current = alias.target;
 	}
-	return {aliases, tuple: current, rows: cached(rowsByTuple, current, () => readRows(current, aliases.at(-1)))};
+	return {
+		aliases,
+		tuple: current,
+		rows: cached(rowsByTuple, current, () => readRows(current, aliases.at(-1))),
+	};
 }
 
-function findAlias(source: string, type: TypeName, scopes: readonly string[], {tree, flags}: ReadContext): Alias {
+function findAlias(
+	source: string,
+	type: TypeName,
+	scopes: readonly string[],
+	{tree, flags}: ReadContext,
+): Alias {
 	const qualifier = type.qualifier.match(/\w+/g) ?? [];
 	const from = type.qualifier.startsWith('::') ? [] : namespaceOf(scopes);
 	// How many namespaces lookup climbs to reach a declaration; one reached only by a using-directive comes last.
@@ -104,7 +127,8 @@ function findAlias(source: string, type: TypeName, scopes: readonly string[], {t
 		if (!tree.text(path).includes(type.name)) continue;
 		const file = tree.scan(path);
 		for (const declaration of file.declarations) {
-			if (declaration.name === type.name) candidates.push({file, declaration, distance: distance(declaration)});
+			if (declaration.name === type.name)
+				candidates.push({file, declaration, distance: distance(declaration)});
 		}
 		if (candidates.some(candidate => candidate.distance === 0)) break;
 	}
@@ -126,11 +150,17 @@ function findAlias(source: string, type: TypeName, scopes: readonly string[], {t
 			`${type.name} is not a plain list of types; check its brackets and commas`,
 		);
 	}
-	if (file.directivesIn({start: declaration.start, end: alias.target.argumentSpan.start}).length > 0) {
+	if (
+		file.directivesIn({start: declaration.start, end: alias.target.argumentSpan.start}).length > 0
+	) {
 		throw file.notUnderstood(declaration.start, `a directive divides the head of ${type.name}`);
 	}
 	const unnamed = file.declarations.find(isInUnnamedNamespace);
-	if (unnamed) throw file.notUnderstood(unnamed.start, 'types in an unnamed namespace cannot be shared between files');
+	if (unnamed)
+		throw file.notUnderstood(
+			unnamed.start,
+			'types in an unnamed namespace cannot be shared between files',
+		);
 	return alias;
 }
 
@@ -146,7 +176,9 @@ function readRows(tuple: TypeName, alias: Alias | undefined): Row[] {
 	});
 	if (stray) throw file.notUnderstood(stray.start, `#${stray.keyword} inside a list`);
 
-	const listKey = alias ? `${alias.declaration.scopes.join()} ${alias.templateHead} ${alias.name}` : '';
+	const listKey = alias
+		? `${alias.declaration.scopes.join()} ${alias.templateHead} ${alias.name}`
+		: '';
 	return tuple.argumentItems.flatMap(item =>
 		splitAtDirectives(file, item).flatMap(span => {
 			const guards = file.guardsAt(span.start).slice(outerGuards.length);
@@ -157,8 +189,14 @@ function readRows(tuple: TypeName, alias: Alias | undefined): Row[] {
 			if (text.endsWith('...') || /^(?!decltype)\w+ ?\(/.test(text)) {
 				throw file.notUnderstood(span.start, 'a macro or a pack may stand for any number of rows');
 			}
-			if (!/^(?:decltype\(|(?:typename|const|unsigned|long) )/.test(text) && !isOneType(file, span)) {
-				throw file.notUnderstood(span.start, 'this row is not one type; check its brackets and the comma after it');
+			if (
+				!/^(?:decltype\(|(?:typename|const|unsigned|long) )/.test(text) &&
+				!isOneType(file, span)
+			) {
+				throw file.notUnderstood(
+					span.start,
+					'this row is not one type; check its brackets and the comma after it',
+				);
 			}
 			const key = digest(`${listKey} ${guards.flat().join()} ${text}`);
 			return [{key, text, kernel: name, line: file.lineAt(span.start), guards}];
@@ -178,7 +216,8 @@ function splitAtDirectives(file: CppFile, item: Span): Span[] {
 function isOneType(file: CppFile, span: Span): boolean {
 	const text = file.bare.slice(span.start, span.end);
 	const open = text.indexOf('<');
-	if (!/^(?:::\s*)?\w+(?:\s*::\s*\w+)*\s*$/.test(open < 0 ? text : text.slice(0, open))) return false;
+	if (!/^(?:::\s*)?\w+(?:\s*::\s*\w+)*\s*$/.test(open < 0 ? text : text.slice(0, open)))
+		return false;
 	if (open < 0) return true;
 	const close = splitBracketed(text, open)?.close;
 	return close !== undefined && /^\s*(?:::|$)/.test(text.slice(close + 1));

@@ -1,6 +1,13 @@
 import {unique} from '../../support/collections.ts';
 import {findUnmovable, relocateIncludes} from '../relocate.ts';
-import {applyEdits, type Edit, identifiersIn, NotUnderstood, type Span, tidy} from '../scanner/code.ts';
+import {
+	applyEdits,
+	type Edit,
+	identifiersIn,
+	NotUnderstood,
+	type Span,
+	tidy,
+} from '../scanner/code.ts';
 import type {CppFile} from '../scanner/cpp-file.ts';
 import {parseInclude} from '../source-tree.ts';
 import type {ReadContext} from '../types.ts';
@@ -10,12 +17,25 @@ import {type Alias, isListType, parseAlias} from './lists.ts';
 type Scanned = {file: CppFile; calls: Call[]; context: ReadContext};
 
 /** What every shard of a source repeats: the file without its definitions and its lists. */
-export function sourceSkeleton({file, calls, context}: Scanned, directory: string, extraEdits: Edit[] = []): string {
-	const removed = new Set([...file.declarations.filter(({kind}) => kind === 'once'), ...calls.map(call => call.owner)]);
+export function sourceSkeleton(
+	{file, calls, context}: Scanned,
+	directory: string,
+	extraEdits: Edit[] = [],
+): string {
+	const removed = new Set([
+		...file.declarations.filter(({kind}) => kind === 'once'),
+		...calls.map(call => call.owner),
+	]);
 	const lists = removableLists(file, context, [...removed], calls.map(callText).join(' '));
 	const edits = [...removed, ...lists].map(span => removal(file, span));
 	return withoutEmptyGuards(
-		tidy(applyEdits(file.code, [...extraEdits, ...edits, ...relocateIncludes(file, context.tree, directory)])),
+		tidy(
+			applyEdits(file.code, [
+				...extraEdits,
+				...edits,
+				...relocateIncludes(file, context.tree, directory),
+			]),
+		),
 	);
 }
 
@@ -28,28 +48,49 @@ export function shardPrologue(sources: Scanned[], directory: string): string {
 	const {file, context} = first;
 	const {tree, flags} = context;
 	const calls = sources.flatMap(source => source.calls);
-	const listFiles = new Set(calls.flatMap(call => call.list.aliases.map(alias => alias.target.file.path)));
+	const listFiles = new Set(
+		calls.flatMap(call => call.list.aliases.map(alias => alias.target.file.path)),
+	);
 	const closure = [...tree.closure(file.path, flags?.includeDirectories)];
-	const inclusions = closure.flatMap(includer => tree.includedBy(includer, flags?.includeDirectories));
+	const inclusions = closure.flatMap(includer =>
+		tree.includedBy(includer, flags?.includeDirectories),
+	);
 
 	const edits = file.directives.flatMap(({keyword, rest, start, end}): Edit[] => {
 		const include = keyword === 'include' ? parseInclude(rest) : undefined;
 		const path = include && tree.resolve(file.path, include, flags?.includeDirectories);
-		if (!path || !listFiles.has(path) || inclusions.filter(other => other === path).length !== 1) return [];
+		if (!path || !listFiles.has(path) || inclusions.filter(other => other === path).length !== 1)
+			return [];
 		const header = tree.scan(path);
 		if (findUnmovable(header)) return [];
 		const otherRows = unique(calls.map(call => call.list.tuple))
 			.filter(tuple => tuple.file !== header)
 			.map(tuple => tuple.file.text(tuple.argumentSpan));
-		const usedHere = [sourceSkeleton(first, directory), ...calls.map(callText), ...otherRows].join(' ');
+		const usedHere = [sourceSkeleton(first, directory), ...calls.map(callText), ...otherRows].join(
+			' ',
+		);
 		const otherHeaders = closure.slice(1).filter(other => other !== path);
 		const isUsedByHeader = (name: string): boolean =>
-			otherHeaders.some(other => tree.text(other).includes(name) && identifiersIn(tree.text(other)).has(name));
+			otherHeaders.some(
+				other => tree.text(other).includes(name) && identifiersIn(tree.text(other)).has(name),
+			);
 		const lists = removableLists(header, context, [], usedHere, isUsedByHeader);
-		const pragmas = header.directives.filter(directive => directive.keyword === 'pragma' && directive.rest === 'once');
-		const headerEdits = [...lists.map(span => removal(header, span)), ...pragmas.map(span => ({...span, text: ''}))];
+		const pragmas = header.directives.filter(
+			directive => directive.keyword === 'pragma' && directive.rest === 'once',
+		);
+		const headerEdits = [
+			...lists.map(span => removal(header, span)),
+			...pragmas.map(span => ({...span, text: ''})),
+		];
 		return [
-			{start, end, text: applyEdits(header.code, [...headerEdits, ...relocateIncludes(header, tree, directory)])},
+			{
+				start,
+				end,
+				text: applyEdits(header.code, [
+					...headerEdits,
+					...relocateIncludes(header, tree, directory),
+				]),
+			},
 		];
 	});
 	return sourceSkeleton(first, directory, edits);
@@ -57,7 +98,9 @@ export function shardPrologue(sources: Scanned[], directory: string): string {
 
 /** Headers are repeated in every shard, so one that is meant for a single source cannot be. */
 export function assertHeadersRepeatable({file, calls}: Scanned): void {
-	for (const header of unique(calls.flatMap(call => call.list.aliases.map(alias => alias.target.file)))) {
+	for (const header of unique(
+		calls.flatMap(call => call.list.aliases.map(alias => alias.target.file)),
+	)) {
 		const definition =
 			header === file
 				? undefined
@@ -76,9 +119,11 @@ export function assertHeadersRepeatable({file, calls}: Scanned): void {
 	}
 }
 
-const withoutIncludes = (text: string): string => text.replaceAll(/#[ \t]*include[ \t]*["<][^">\n]*/g, '');
+const withoutIncludes = (text: string): string =>
+	text.replaceAll(/#[ \t]*include[ \t]*["<][^">\n]*/g, '');
 
-const callText = ({parameter, type}: Call): string => `${parameter} ${type.file.text(type.argumentSpan)}`;
+const callText = ({parameter, type}: Call): string =>
+	`${parameter} ${type.file.text(type.argumentSpan)}`;
 
 /** The lists in a file, and their aliases, that nothing but a registrar call names. */
 function removableLists(
@@ -91,7 +136,11 @@ function removableLists(
 	const lists: Alias[] = [];
 	for (const declaration of file.declarations) {
 		const alias = declaration.kind === 'shared' ? parseAlias(file, declaration) : undefined;
-		if (alias && (isListType(alias.target, context.listTypes) || lists.some(({name}) => name === alias.target.name)))
+		if (
+			alias &&
+			(isListType(alias.target, context.listTypes) ||
+				lists.some(({name}) => name === alias.target.name))
+		)
 			lists.push(alias);
 	}
 	if (lists.length === 0) return [];
@@ -107,7 +156,8 @@ function removableLists(
 	const rest = withoutIncludes(`${code}\n${usedElsewhere}`);
 	let restNames: Set<string> | undefined;
 	const isNamed = (name: string): boolean =>
-		(rest.includes(name) && (restNames ??= identifiersIn(rest)).has(name)) || (isUsedByHeader?.(name) ?? false);
+		(rest.includes(name) && (restNames ??= identifiersIn(rest)).has(name)) ||
+		(isUsedByHeader?.(name) ?? false);
 	const kept = new Set<string>();
 	for (const {name, target} of lists.toReversed()) {
 		if (kept.has(name) || isNamed(name)) kept.add(name).add(target.name);
@@ -128,6 +178,9 @@ const removal = (file: CppFile, span: Span): Edit => ({
 
 /** So that siblings whose lists differ only in their guards have equal skeletons. */
 function withoutEmptyGuards(code: string): string {
-	const shorter = code.replaceAll(/(?<!\\)\n[ \t]*#\s*if.*(?:\n[ \t]*#\s*el.*)*\n[ \t]*#\s*endif.*/g, '');
+	const shorter = code.replaceAll(
+		/(?<!\\)\n[ \t]*#\s*if.*(?:\n[ \t]*#\s*el.*)*\n[ \t]*#\s*endif.*/g,
+		'',
+	);
 	return shorter === code ? code : withoutEmptyGuards(shorter);
 }

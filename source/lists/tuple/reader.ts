@@ -1,3 +1,4 @@
+import type {Instance} from '../../model/instance.ts';
 import {cached, unique} from '../../support/collections.ts';
 import {digest} from '../../support/files.ts';
 import {assertMacrosSettled, guardEvaluator} from '../macros.ts';
@@ -6,7 +7,7 @@ import {identifiersIn} from '../scanner/code.ts';
 import {guardMacros} from '../scanner/conditions.ts';
 import type {CppFile} from '../scanner/cpp-file.ts';
 import {isInUnnamedNamespace, namespaceOf} from '../scanner/declarations.ts';
-import type {Instance, ReadContext} from '../types.ts';
+import type {ReadContext} from '../types.ts';
 import {type Call, type CallRules, findCalls} from './calls.ts';
 import {argumentText, type Row} from './lists.ts';
 import {sourceSkeleton} from './prologue.ts';
@@ -20,7 +21,11 @@ export type TupleFile = {
 	prologue: string;
 };
 
-export function readTupleFile(file: CppFile, rules: CallRules, context: ReadContext): TupleFile | undefined {
+export function readTupleFile(
+	file: CppFile,
+	rules: CallRules,
+	context: ReadContext,
+): TupleFile | undefined {
 	const calls = findCalls(file, rules, context);
 	if (calls.length === 0) return undefined;
 	assertMovable(file);
@@ -32,7 +37,11 @@ export function readTupleFile(file: CppFile, rules: CallRules, context: ReadCont
 	const instances = calls.flatMap(call => {
 		const {aliases, tuple, rows} = call.list;
 		const list = aliases.at(-1)?.name ?? call.owner.name ?? tuple.name;
-		const shared = {site: call.key, list, context: aliases.length > 0 ? argumentText(call.type) : ''};
+		const shared = {
+			site: call.key,
+			list,
+			context: aliases.length > 0 ? argumentText(call.type) : '',
+		};
 		const rowFile = tuple.file === file ? rules.path : tuple.file.path;
 		let index = 0;
 		return rows.map((row): Instance => {
@@ -40,7 +49,17 @@ export function readTupleFile(file: CppFile, rules: CallRules, context: ReadCont
 			const isActive = holds(call.guards) && holds(row.guards);
 			origins.set(id, {call, row});
 			const {key: group, kernel, text, line} = row;
-			return {id, group, kernel, text, line, file: rowFile, isActive, index: isActive ? index++ : index, ...shared};
+			return {
+				id,
+				group,
+				kernel,
+				text,
+				line,
+				file: rowFile,
+				isActive,
+				index: isActive ? index++ : index,
+				...shared,
+			};
 		});
 	});
 	const prologue = digest(sourceSkeleton({file, calls, context}, context.tree.root));
@@ -60,9 +79,16 @@ function namesUsedBy(calls: Call[]): Set<string> {
 	}
 	for (const call of calls) {
 		const heads = call.list.aliases.map(alias =>
-			alias.target === call.list.tuple ? alias.templateHead : `${alias.templateHead} ${argumentText(alias.target)}`,
+			alias.target === call.list.tuple
+				? alias.templateHead
+				: `${alias.templateHead} ${argumentText(alias.target)}`,
 		);
-		const text = [call.parameter, argumentText(call.type), ...heads, ...guardMacros(call.guards)].join();
+		const text = [
+			call.parameter,
+			argumentText(call.type),
+			...heads,
+			...guardMacros(call.guards),
+		].join();
 		for (const name of identifiersIn(text)) names.add(name);
 	}
 	return names;
@@ -73,15 +99,26 @@ function assertRepeatable(file: CppFile, calls: Call[]): void {
 	const owners = new Set(calls.map(call => call.owner));
 	const others = file.declarations.filter(declaration => !owners.has(declaration));
 	const unnamed = file.declarations.find(isInUnnamedNamespace);
-	if (unnamed) throw file.notUnderstood(unnamed.start, 'an unnamed namespace cannot be shared between files');
+	if (unnamed)
+		throw file.notUnderstood(unnamed.start, 'an unnamed namespace cannot be shared between files');
 	const hidden = others.find(({kind}) => kind === 'macro' || kind === 'instantiation');
-	if (hidden) throw file.notUnderstood(hidden.start, 'this statement may define something that must exist only once');
+	if (hidden)
+		throw file.notUnderstood(
+			hidden.start,
+			'this statement may define something that must exist only once',
+		);
 
 	const definitions = others.filter(({kind}) => kind === 'once');
 	if (definitions.length === 0) return;
 	const specialization = definitions.find(({start, headStart}) => headStart > start);
-	if (specialization) throw file.notUnderstood(specialization.start, 'an explicit specialisation must exist only once');
-	const repeated = others.filter(({kind}) => kind === 'shared').map(declaration => file.text(declaration));
+	if (specialization)
+		throw file.notUnderstood(
+			specialization.start,
+			'an explicit specialisation must exist only once',
+		);
+	const repeated = others
+		.filter(({kind}) => kind === 'shared')
+		.map(declaration => file.text(declaration));
 	const names = new Set([...namesUsedBy(calls), ...identifiersIn(repeated.join(' '))]);
 	const needed = definitions.find(({name}) => name === undefined || names.has(name));
 	if (needed) {
@@ -97,13 +134,16 @@ function assertNamesSettled(file: CppFile, calls: Call[], {tree}: ReadContext): 
 	const firstUse = Math.min(
 		...calls.flatMap(call => [
 			call.start,
-			...call.list.aliases.filter(({target}) => target.file === file).map(({declaration}) => declaration.start),
+			...call.list.aliases
+				.filter(({target}) => target.file === file)
+				.map(({declaration}) => declaration.start),
 		]),
 	);
 	const lateInclude = file
 		.directivesIn({start: firstUse, end: file.code.length})
 		.find(({keyword}) => keyword === 'include');
-	if (lateInclude) throw file.notUnderstood(lateInclude.start, 'a header is included after the first list');
+	if (lateInclude)
+		throw file.notUnderstood(lateInclude.start, 'a header is included after the first list');
 	assertMacrosSettled(file, firstUse, () => namesUsedBy(calls));
 	const firstInclude = file.directives.find(({keyword}) => keyword === 'include');
 
@@ -122,16 +162,27 @@ function assertNamesSettled(file: CppFile, calls: Call[], {tree}: ReadContext): 
 		const home = namespaceOf(aliases.at(-1)?.declaration.scopes ?? call.owner.scopes).join('::');
 		const later = file.declarations.filter(
 			({kind, start, scopes}) =>
-				kind === 'shared' && (!isLocal || start > tuple.span.end) && namespaceOf(scopes).join('::') === home,
+				kind === 'shared' &&
+				(!isLocal || start > tuple.span.end) &&
+				namespaceOf(scopes).join('::') === home,
 		);
-		const earlier = tree.scan(tuple.file.path).declarations.filter(({start}) => start <= tuple.span.start);
-		const rowsUse = (name: string): boolean => namesUsed().has(name) && rowNames.get(call.list.rows)!.has(name);
+		const earlier = tree
+			.scan(tuple.file.path)
+			.declarations.filter(({start}) => start <= tuple.span.start);
+		const rowsUse = (name: string): boolean =>
+			namesUsed().has(name) && rowNames.get(call.list.rows)!.has(name);
 		const hiding = later.find(
 			({name = ''}) =>
 				rowsUse(name) &&
-				!earlier.some(other => other.name === name && namespaceOf(other.scopes).join('::') === home) &&
+				!earlier.some(
+					other => other.name === name && namespaceOf(other.scopes).join('::') === home,
+				) &&
 				!identifiersIn(aliases.at(-1)?.templateHead ?? '').has(name),
 		);
-		if (hiding) throw file.notUnderstood(hiding.start, `${hiding.name} is declared after a list that uses that name`);
+		if (hiding)
+			throw file.notUnderstood(
+				hiding.start,
+				`${hiding.name} is declared after a list that uses that name`,
+			);
 	}
 }

@@ -1,11 +1,19 @@
+import type {Instance} from '../../model/instance.ts';
 import {groupBy, unique} from '../../support/collections.ts';
 import {digest} from '../../support/files.ts';
-import {generatedBanner, relocateIncludes, shardPreamble, silence} from '../relocate.ts';
+import {
+	endOfPrologue,
+	generatedBanner,
+	relocateIncludes,
+	shardPreamble,
+	shardText,
+	silence,
+} from '../relocate.ts';
 import {applyEdits, compact, type Edit, tidy} from '../scanner/code.ts';
 import {underGuards} from '../scanner/conditions.ts';
 import {inScopes} from '../scanner/declarations.ts';
 import {tagOf} from '../symbols.ts';
-import type {Instance, RenderContext, ShardText} from '../types.ts';
+import type {RenderContext} from '../types.ts';
 import type {Call} from './calls.ts';
 import {argumentText, type Row} from './lists.ts';
 import {shardPrologue} from './prologue.ts';
@@ -17,14 +25,19 @@ import type {TupleFile} from './reader.ts';
  * The fold walks an incomplete `rows<...>`: an overload that failed on the list itself would instantiate every row.
  */
 
-const namespacesOf = (call: Call): string[] => call.owner.scopes.filter(scope => !scope.startsWith('extern'));
+const namespacesOf = (call: Call): string[] =>
+	call.owner.scopes.filter(scope => !scope.startsWith('extern'));
 
 /** One name can mean a different registrar in each namespace. */
 const helperNamespace = (call: Call): string =>
 	`shard_tui_${digest(`${namespacesOf(call).join()} ${call.registrar}`, 6)}`;
 
 /** `add` is hidden, so that a shared library exports nothing new and fails to link if an instance is lost. */
-const helpers = (call: Call, attributes: string, body: string): string => `namespace ${helperNamespace(call)} {
+const helpers = (
+	call: Call,
+	attributes: string,
+	body: string,
+): string => `namespace ${helperNamespace(call)} {
 template <class One, class Output> __attribute__((${attributes}visibility("hidden"))) void add(Output& output)${body}
 template <unsigned long long Tag, unsigned Later, class One, class Output> static void step(Output& output) {
   ::${helperNamespace(call)}::add<One, Output>(output);
@@ -48,17 +61,25 @@ const fold = (call: Call, key: string, list: string): string =>
 /** A list of one row, with the parameters and the namespace of the original, so that its names mean the same. */
 function singleRowList(call: Call, row: Row, salt = ''): {definition: string; type: string} {
 	const {aliases, tuple} = call.list;
-	const suffix = digest([row.key, salt, ...call.guards.flat(), ...aliases.map(({name}) => name)].join(), 10);
+	const suffix = digest(
+		[row.key, salt, ...call.guards.flat(), ...aliases.map(({name}) => name)].join(),
+		10,
+	);
 	const rowText = row.guards.length > 0 ? `\n${underGuards(row.guards, row.text)}\n` : row.text;
 	let type = `${tuple.qualifier}${tuple.name}<${rowText}>`;
 	const definitions: string[] = [];
 	for (const [index, alias] of [...aliases.entries()].reverse()) {
 		const name = `shard_tui_row_${suffix}_${index}`;
-		definitions.push(inScopes(alias.declaration.scopes, `${alias.templateHead} using ${name} = ${type};`.trim()));
+		definitions.push(
+			inScopes(alias.declaration.scopes, `${alias.templateHead} using ${name} = ${type};`.trim()),
+		);
 		const use = aliases[index - 1]?.target ?? call.type;
 		type = `${use.qualifier}${name}${argumentText(use)}`;
 	}
-	return {definition: definitions.length > 0 ? underGuards(call.guards, definitions.join('\n')) : '', type};
+	return {
+		definition: definitions.length > 0 ? underGuards(call.guards, definitions.join('\n')) : '',
+		type,
+	};
 }
 
 /** The registrar is called from the original's namespace, where its name was looked up. */
@@ -73,19 +94,25 @@ function addDefinition(call: Call): string {
 export function renderTupleShard(
 	parts: Array<{source: TupleFile; instances: Instance[]}>,
 	{directory}: RenderContext,
-): ShardText {
-	const owned = parts.flatMap(({source, instances}) => instances.map(({id}) => ({id, ...source.origins.get(id)!})));
+): string {
+	const owned = parts.flatMap(({source, instances}) =>
+		instances.map(({id}) => ({id, ...source.origins.get(id)!})),
+	);
 	const blocks = owned.flatMap(({id, call, row}) => {
 		const {definition, type} = singleRowList(call, row);
 		// Not an explicit instantiation: two spellings of one type would make that an error.
 		const use = `__attribute__((used)) static void shard_tui_use_${id}(${call.parameter}) { ${fold(call, id, type)}; }`;
-		return [addDefinition(call), definition, underGuards(call.guards, inScopes(namespacesOf(call), use))];
+		return [
+			addDefinition(call),
+			definition,
+			underGuards(call.guards, inScopes(namespacesOf(call), use)),
+		];
 	});
 	const prologue = shardPrologue(
 		parts.map(({source}) => source),
 		directory,
 	);
-	return {prologue: `${shardPreamble}\n${prologue}`, blocks: unique(blocks).filter(Boolean)};
+	return shardText(`${shardPreamble}\n${prologue}`, unique(blocks).filter(Boolean));
 }
 
 const dispatcherPreamble = `${generatedBanner}\n${silence(
@@ -99,7 +126,9 @@ export function renderDispatcher(
 ): string {
 	const reducedSites = new Set(instances.filter(({id}) => dropped.has(id)).map(({site}) => site));
 	const keptRows = (call: Call) =>
-		call.list.rows.filter(row => !dropped.has(call.key + row.key)).map(row => singleRowList(call, row, call.key));
+		call.list.rows
+			.filter(row => !dropped.has(call.key + row.key))
+			.map(row => singleRowList(call, row, call.key));
 
 	const rewrites = calls.map((call): Edit => {
 		if (!reducedSites.has(call.key)) {
@@ -117,9 +146,15 @@ export function renderDispatcher(
 	const rowDefinitions = Array.from(
 		groupBy(reducedCalls, call => call.owner),
 		([{start, scopes}, owned]): Edit => {
-			const definitions = unique(owned.flatMap(call => keptRows(call).map(({definition}) => definition)));
+			const definitions = unique(
+				owned.flatMap(call => keptRows(call).map(({definition}) => definition)),
+			);
 			const reopening = scopes.map(scope => `${scope} { `).join('');
-			return {start, end: start, text: ['}'.repeat(scopes.length), ...definitions, reopening, ''].join('\n')};
+			return {
+				start,
+				end: start,
+				text: ['}'.repeat(scopes.length), ...definitions, reopening, ''].join('\n'),
+			};
 		},
 	);
 	const body = applyEdits(file.code, [
@@ -128,8 +163,22 @@ export function renderDispatcher(
 		...relocateIncludes(file, context.tree, directory),
 	]);
 	const notice =
-		reducedSites.size > 0 ? ['#pragma message("shard-tui: some instances of this file are turned off")'] : [];
-	return [dispatcherPreamble, ...notice, ...unique(calls.map(call => helpers(call, '', ';'))), tidy(body), ''].join(
-		'\n',
+		reducedSites.size > 0
+			? ['#pragma message("shard-tui: some instances of this file are turned off")']
+			: [];
+	return [
+		dispatcherPreamble,
+		...notice,
+		...unique(calls.map(call => helpers(call, '', ';'))),
+		tidy(body),
+		'',
+	].join('\n');
+}
+
+export function coversShard(current: string, wanted: string): boolean {
+	const [prologue = '', body = ''] = wanted.split(endOfPrologue);
+	return (
+		current.startsWith(prologue + endOfPrologue) &&
+		body.split('\n').every(line => current.includes(line))
 	);
 }

@@ -1,11 +1,11 @@
 import {describeBasis} from '../../plan/explain.ts';
 import type {Plan} from '../../plan/planner.ts';
 import type {Forecast} from '../../plan/types.ts';
-import {currentForecast} from '../../project/advice.ts';
-import {planNotices} from '../../project/notices.ts';
-import {type Planning, preparePlanning} from '../../project/planning.ts';
 import {cached} from '../../support/collections.ts';
 import {formatBytes, formatSeconds} from '../../support/text.ts';
+import {currentForecast} from '../../workspace/advice.ts';
+import {planNotices} from '../../workspace/notices.ts';
+import {type Planning, preparePlanning} from '../../workspace/planning.ts';
 import type {State} from '../state.ts';
 import {fit, good, strong, subdued, warning} from '../theme.ts';
 
@@ -21,7 +21,10 @@ export function forecastNow(planning: Planning): Forecast {
 	return cached(
 		cached(forecasts, project, () => new Map()),
 		JSON.stringify(limits),
-		() => currentForecast(preparePlanning(project, {...overrides, arch, precision, genericOnly}, planning)),
+		() =>
+			currentForecast(
+				preparePlanning(project, {...overrides, arch, precision, genericOnly}, planning),
+			),
 	);
 }
 
@@ -34,7 +37,9 @@ export function forecastLines({planning, plan, isDraft}: State, width: number): 
 	if (plan!.jobs.length === 0) return ['', '', notice];
 	const now = forecastNow(planning!);
 	const wall = (seconds: number): string => formatSeconds(seconds + costs.startupSeconds);
-	const planned = (plan!.wallSeconds > now.wallSeconds * 1.01 ? warning : good)(strong(wall(plan!.wallSeconds)));
+	const planned = (plan!.wallSeconds > now.wallSeconds * 1.01 ? warning : good)(
+		strong(wall(plan!.wallSeconds)),
+	);
 	const cause = {work: 'total work', memory: 'memory', instance: 'one compile'}[plan!.bound.cause];
 	return [
 		`now ${wall(now.wallSeconds)} → planned ${planned}   ${subdued(`bound ${wall(plan!.bound.seconds)}, set by ${cause}${isDraft ? '   refining…' : ''}`)}`,

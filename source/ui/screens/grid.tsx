@@ -1,9 +1,9 @@
 import type {ReactElement} from 'react';
-import {generic} from '../../lists/tables.ts';
-import {type Cell, findTable, type Grid, gridOf, type Subject} from '../../project/grid.ts';
-import type {Planning} from '../../project/planning.ts';
+import {generic} from '../../model/architecture.ts';
 import {clamp, groupBy, largest, range, sum, unique} from '../../support/collections.ts';
 import {plural} from '../../support/text.ts';
+import {type Cell, findTable, type Grid, gridOf, type Subject} from '../../workspace/grid.ts';
+import type {Planning} from '../../workspace/planning.ts';
 import {Lines, type Size} from '../components/lines.tsx';
 import {wrapped} from '../pages.ts';
 import {currentView, type State, type View} from '../state.ts';
@@ -56,36 +56,54 @@ export function GridScreen({
 	const grid = gridOf(state.planning!, subject);
 	const {arch, precision} = cursorIn(grid, view);
 	const cellWidth = clamp(largest(grid.architectures, name => name.length) + 6, 11, 26);
-	const visible = windowAround(grid.architectures, view.column - 1, Math.max(1, Math.floor((width - 34) / cellWidth)));
+	const visible = windowAround(
+		grid.architectures,
+		view.column - 1,
+		Math.max(1, Math.floor((width - 34) / cellWidth)),
+	);
 	const at = (row: number, column: number, text: string, cells: number, isOn = true): string => {
 		const isCursor = row === view.row && column === view.column;
 		const fitted = fit(`${isCursor ? '›' : ' '}${text}`, cells);
 		return isCursor ? selected(fitted) : isOn ? fitted : subdued(fitted);
 	};
 	const headings = visible.map(([name, index]) =>
-		at(0, index + 1, name === generic ? name : checkbox(grid.isArchitectureOn(name), name), cellWidth),
+		at(
+			0,
+			index + 1,
+			name === generic ? name : checkbox(grid.isArchitectureOn(name), name),
+			cellWidth,
+		),
 	);
-	const rows = windowAround(grid.precisions, view.row - 1, height - forecastHeight - 7).map(([name, row]) => {
-		const cells = visible.map(([architecture, column]) => {
-			const {count, isOn, isOverride} = grid.cell(architecture, name);
-			return at(row + 1, column + 1, `    ${isOn ? count : 'off'}${isOverride ? '*' : ''}`, cellWidth, isOn);
-		});
-		const shards = choices.listShards?.[name];
-		const isGeneric = choices.genericOnly?.some(glob => glob === name || glob === '*');
-		const own = grid.hasOwnCells
-			? ''
-			: ` ${fit(shards ? `‹ ${shards} ›` : 'auto', 8)}${isGeneric ? warning('generic only') : ''}`;
-		return at(row + 1, 0, checkbox(grid.isPrecisionOn(name), name), 12) + cells.join('') + own;
-	});
+	const rows = windowAround(grid.precisions, view.row - 1, height - forecastHeight - 7).map(
+		([name, row]) => {
+			const cells = visible.map(([architecture, column]) => {
+				const {count, isOn, isOverride} = grid.cell(architecture, name);
+				return at(
+					row + 1,
+					column + 1,
+					`    ${isOn ? count : 'off'}${isOverride ? '*' : ''}`,
+					cellWidth,
+					isOn,
+				);
+			});
+			const shards = choices.listShards?.[name];
+			const isGeneric = choices.genericOnly?.some(glob => glob === name || glob === '*');
+			const own = grid.hasOwnCells
+				? ''
+				: ` ${fit(shards ? `‹ ${shards} ›` : 'auto', 8)}${isGeneric ? warning('generic only') : ''}`;
+			return at(row + 1, 0, checkbox(grid.isPrecisionOn(name), name), 12) + cells.join('') + own;
+		},
+	);
 	const total = plural(
 		sum(workload.families, family => family.items.length),
 		'instance',
 	);
-	const title = grid.hasOwnCells ? `${subject!.table} ${subject!.key ?? ''}` : `Options: ${total} to build`;
-	const pending =
-		findTable(state.planning!.project, subject?.table ?? '')?.format === 'rocfft'
-			? (choices.set ?? []).map(change => `Not yet in the file (i shows the diff): ${change}`)
-			: [];
+	const title = grid.hasOwnCells
+		? `${subject!.table} ${subject!.key ?? ''}`
+		: `Options: ${total} to build`;
+	const pending = findTable(state.planning!.project, subject?.table ?? '')?.isEditedInPlace
+		? (choices.set ?? []).map(change => `Not yet in the file (i shows the diff): ${change}`)
+		: [];
 	const body = [
 		strong(fit(title, width)),
 		'',
@@ -94,7 +112,12 @@ export function GridScreen({
 		'',
 		...wrapped(pending, width).map(warning),
 		...wrapped(
-			explain(grid, arch, precision, arch && precision ? grid.cell(arch, precision) : undefined).slice(0, height),
+			explain(
+				grid,
+				arch,
+				precision,
+				arch && precision ? grid.cell(arch, precision) : undefined,
+			).slice(0, height),
 			width,
 		).map(subdued),
 	];
@@ -119,7 +142,10 @@ export function keyRows({project}: Planning, table: string, filter: string): Key
 			const parameters = Object.entries(entries[0]!.parameters)
 				.map(pair => pair.join('='))
 				.join(' ');
-			return {key, text: `${key.padEnd(12)} ${own.length > 0 ? `*${own.join(',')} ` : ''}${parameters}`};
+			return {
+				key,
+				text: `${key.padEnd(12)} ${own.length > 0 ? `*${own.join(',')} ` : ''}${parameters}`,
+			};
 		},
 	);
 	return rows.filter(({text}) => text.includes(filter));
@@ -138,7 +164,11 @@ export function Entries({
 	);
 	return (
 		<Lines
-			lines={[strong(fit(`${table}: ${plural(rows.length, 'key')}; Enter opens one's grid`, width)), '', ...lines]}
+			lines={[
+				strong(fit(`${table}: ${plural(rows.length, 'key')}; Enter opens one's grid`, width)),
+				'',
+				...lines,
+			]}
 		/>
 	);
 }

@@ -1,9 +1,9 @@
 import type {ReactElement} from 'react';
 import {placeOf} from '../../lists/describe.ts';
 import type {Job} from '../../plan/types.ts';
-import {tableNotices} from '../../project/notices.ts';
 import {clamp, largest, minBy, range} from '../../support/collections.ts';
 import {formatBytes, formatSeconds, plural, sparkline} from '../../support/text.ts';
+import {tableNotices} from '../../workspace/notices.ts';
 import {Lines, type Size} from '../components/lines.tsx';
 import {wrapped} from '../pages.ts';
 import {fixedCount, jobsOfRow, plannerRows, type Row, selectedRow} from '../planner-model.ts';
@@ -18,17 +18,26 @@ function countLabel(state: State, row: Row): string {
 	if (fixed !== undefined) return `‹ ${fixed} ›`;
 	const jobs = jobsOfRow(state.plan!, row);
 	const shards = jobs.filter(({kind}) => kind === 'shard').length;
-	return shards > 0 ? `auto ${shards}` : jobs.some(job => job.source?.pieces) ? `own ${jobs.length}` : 'whole';
+	return shards > 0
+		? `auto ${shards}`
+		: jobs.some(job => job.source?.pieces)
+			? `own ${jobs.length}`
+			: 'whole';
 }
 
 function listPane(state: State, {width, height}: Size): string[] {
 	const {row: cursor, shard, filter} = state.views[0]!;
 	const rows = plannerRows(state);
 	const current = Math.min(cursor, rows.length - 1);
-	const figures = (size: string, count: string): string => `${size.padStart(6)} ${count.padStart(8)}`;
+	const figures = (size: string, count: string): string =>
+		`${size.padStart(6)} ${count.padStart(8)}`;
 	const lines = windowAround(rows, current, height - 1).map(([row, index]) => {
 		const text = `${index === current ? '›' : ' '}${fit(row.label, width - 16, 'start')}${figures(row.size > 0 ? String(row.size) : '', countLabel(state, row))}`;
-		return index === current && shard === undefined ? selected(text) : row.kind === 'skipped' ? subdued(text) : text;
+		return index === current && shard === undefined
+			? selected(text)
+			: row.kind === 'skipped'
+				? subdued(text)
+				: text;
 	});
 	const title = filter ? `Lists with ${filter}` : `Lists by ${state.sort}`;
 	return [
@@ -38,7 +47,12 @@ function listPane(state: State, {width, height}: Size): string[] {
 }
 
 function curveLine({curve}: State, row: Row, width: number): string {
-	if (!curve || curve.counts.length < 2 || curve.list !== (row.kind === 'list' ? row.list.name : undefined)) return '';
+	if (
+		!curve ||
+		curve.counts.length < 2 ||
+		curve.list !== (row.kind === 'list' ? row.list.name : undefined)
+	)
+		return '';
 	const best = minBy(range(curve.counts.length), index => curve.seconds[index]!)!;
 	const label = width >= 52 ? 'wall by shard count' : 'wall';
 	return `${subdued(`${label} ${curve.counts[0]}`)} ${accent(sparkline(curve.seconds, 0.9 * curve.seconds[best]!))} ${subdued(`${curve.counts.at(-1)}  best`)} ${curve.counts[best]}`;
@@ -54,7 +68,7 @@ function shardPane(state: State, {width, height}: Size): string[] {
 			...wrapped([`${placeOf(planning!.project.root, row.entry)}: ${row.entry.reason}`], width),
 		];
 	if (row.kind === 'table') {
-		const notes = row.table.format === 'declared' ? [] : tableNotices(planning!);
+		const notes = !row.table.isBuiltByProject ? [] : tableNotices(planning!);
 		return [
 			strong(plural(row.table.rows, 'row')),
 			...wrapped(['Enter shows them; o opens their grid.', '', ...notes], width),
@@ -71,7 +85,8 @@ function shardPane(state: State, {width, height}: Size): string[] {
 			width,
 		);
 	const longest = largest(jobs, job => job.seconds);
-	const cursor = views[0]!.shard === undefined ? undefined : Math.min(views[0]!.shard, jobs.length - 1);
+	const cursor =
+		views[0]!.shard === undefined ? undefined : Math.min(views[0]!.shard, jobs.length - 1);
 	const line = ([job, index]: [Job, number]): string => {
 		const name = `${index === cursor ? '›' : ' '}${job.kind === 'whole' ? 'file' : String(index + 1).padStart(4)}`;
 		const time = `${job.basis === 'measured' ? '' : '~'}${formatSeconds(job.seconds)}`;

@@ -1,7 +1,7 @@
 import {Box, Text} from 'ink';
 import SelectInput from 'ink-select-input';
 import type {ReactElement} from 'react';
-import type {Preset} from '../../project/config.ts';
+import type {Preset} from '../../project/config/resolve.ts';
 import {Lines, type Size} from '../components/lines.tsx';
 import {fit, selected, strong, subdued} from '../theme.ts';
 
@@ -14,15 +14,23 @@ type Props = Size & {
 const Indicator = ({isSelected}: {readonly isSelected?: boolean}): ReactElement => (
 	<Text>{isSelected ? '›' : ' '}</Text>
 );
-const Item = ({isSelected, label}: {readonly isSelected?: boolean; readonly label: string}): ReactElement => (
-	<Text>{isSelected ? selected(label) : label}</Text>
-);
+const Item = ({
+	isSelected,
+	label,
+}: {
+	readonly isSelected?: boolean;
+	readonly label: string;
+}): ReactElement => <Text>{isSelected ? selected(label) : label}</Text>;
 
 export function Presets({presets, applied, onPick, width, height}: Props): ReactElement {
 	const label = (name: string, description: string): string =>
 		fit(`${applied.includes(name) ? '*' : ' '} ${name.padEnd(18)} ${description}`, width - 1);
 	const items = [
-		...presets.map(({name, config}) => ({key: name, value: name, label: label(name, config.description ?? '')})),
+		...presets.map(({name, config}) => ({
+			key: name,
+			value: name,
+			label: label(name, config.description ?? ''),
+		})),
 		{key: '', value: '', label: label('none', "Only the project's own preset and config")},
 	];
 	return (

@@ -46,7 +46,8 @@ function Body({state, onPreset, width, height}: Props): ReactElement {
 	const {screen, row} = currentView(state);
 	const size = {width, height};
 	if (screen.name === 'planner') return <Planner state={state} {...size} />;
-	if (screen.name === 'grid') return <GridScreen state={state} subject={screen.subject} {...size} />;
+	if (screen.name === 'grid')
+		return <GridScreen state={state} subject={screen.subject} {...size} />;
 	if (screen.name === 'entries') return <Entries state={state} table={screen.table} {...size} />;
 	if (screen.name === 'presets')
 		return (
@@ -63,7 +64,9 @@ function Body({state, onPreset, width, height}: Props): ReactElement {
 	const position = shown.length < lines.length ? ` ↑↓ ${first + shown.length}/${lines.length}` : '';
 	const heading = fit(title, width - position.length - 8, 'middle').trimEnd();
 	const rule = '─'.repeat(Math.max(0, width - heading.length - position.length - 4));
-	return <Lines lines={[`${subdued('──')} ${strong(heading)} ${subdued(rule + position)}`, ...shown]} />;
+	return (
+		<Lines lines={[`${subdued('──')} ${strong(heading)} ${subdued(rule + position)}`, ...shown]} />
+	);
 }
 
 export function Screen(props: Props): ReactElement {

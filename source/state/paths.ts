@@ -1,0 +1,25 @@
+import path from 'node:path';
+
+export function statePaths(buildPath: string) {
+	const directory = path.join(buildPath, 'shard-tui');
+	const inside = (name: string): string => path.join(directory, name);
+	return {
+		directory,
+		sources: inside('sources'),
+		declared: inside('declared'),
+		plan: inside('plan.json'),
+		manifest: inside('manifest.json'),
+		stamp: inside('regenerate.stamp'),
+		depfile: inside('regenerate.d'),
+		hookData: inside('swaps.cmake'),
+		unmatched: inside('unmatched.txt'),
+		refusals: inside('refusals.json'),
+		/** Holds only what can be worked out again. */
+		cache: inside('cache'),
+		costs: inside('costs.json'),
+		history: inside('history'),
+		/** These two outlive the directory above, so that deleting it only switches the shards off. */
+		entry: path.join(buildPath, 'CMakeFiles/shard-tui.cmake'),
+		originalCache: path.join(buildPath, 'CMakeFiles/shard-tui.json'),
+	};
+}
