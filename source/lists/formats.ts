@@ -4,11 +4,14 @@ import {statementsFormat} from './statements/format.ts';
 import type {TableFormat} from './tables.ts';
 import {tensileFormat} from './tensile/format.ts';
 import {tupleFormat} from './tuple/format.ts';
-import type {FileFormat} from './types.ts';
+import type {FileFormat, LeftoverFormat} from './types.ts';
 
-/** The first format that matches a file reads it. */
+/** The first format that finds a list in a file reads it. */
 export const formats: FileFormat[] = [moduloFormat, tupleFormat, statementsFormat];
+
+export const leftoverFormats: LeftoverFormat[] = [];
 
 export const tableFormats: TableFormat[] = [rocfftFormat, tensileFormat];
 
-export const mayHoldLists = (file: string): boolean => /\.(?:cpp|cc|cxx|cu|hip|in)$/.test(file);
+export const mayHoldLists = (file: string): boolean =>
+	/\.(?:cpp|cc|cxx|c\+\+|C|cu|hip|in)$/.test(file);

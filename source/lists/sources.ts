@@ -2,12 +2,13 @@ import path from 'node:path';
 import type {Conventions} from '../model/choices.ts';
 import type {CompileCommand} from '../model/compile.ts';
 import type {Instance} from '../model/instance.ts';
+import type {Progress} from '../model/progress.ts';
 import {groupBy, unique} from '../support/collections.ts';
-import {isInside} from '../support/files.ts';
-import {formats, mayHoldLists} from './formats.ts';
+import {isFile, isInside} from '../support/files.ts';
+import {formats, leftoverFormats, mayHoldLists} from './formats.ts';
 import {NotUnderstood} from './scanner/code.ts';
 import type {SourceTree} from './source-tree.ts';
-import type {Skipped, Source} from './types.ts';
+import type {FileFormat, Leftover, ReadContext, Skipped, Source} from './types.ts';
 
 /** A source with the compiles that the project runs for it; none on a bare source tree. */
 export type BuiltSource = Source & {commands: CompileCommand[]};
@@ -17,7 +18,192 @@ export type Sources = {
 	skipped: Skipped[];
 	/** Files with lists that this configuration does not compile. */
 	unbuilt: string[];
+	/** Files that wait for the preprocessor. What `sources` holds of them is only a first look. */
+	pending: string[];
+	/** The file that the project split, by each piece that it compiles in that file's place. */
+	splitFrom: Map<string, string>;
 };
+
+type Reader = {
+	tree: SourceTree;
+	conventions: Conventions;
+	/** Undefined on a bare source tree. */
+	build: CommandIndex | undefined;
+};
+
+type CommandIndex = {
+	byFile: Map<string, CompileCommand[]>;
+	/** Compiles of generated files, by their name without a piece's number. */
+	byPieceName: Map<string, CompileCommand[]>;
+	isUnity: boolean;
+};
+
+/** What became of one file. With neither a source nor a reason, it holds no list. */
+type Reading = {file: string; commands: CompileCommand[]; source?: Source; skipped?: Skipped};
+
+export function readSources(
+	files: string[],
+	tree: SourceTree,
+	conventions: Conventions,
+	commands: CompileCommand[] | undefined,
+): Sources {
+	const reader = {tree, conventions, build: commands && indexCommands(commands)};
+	const candidates = files.filter(file => mayHoldLists(file));
+	const isCompiled = (file: string): boolean => reader.build?.byFile.has(file) ?? false;
+
+	// Files that the project splits itself come first, as their pieces are no sources of their own.
+	const uncompiled = candidates.filter(file => !isCompiled(file)).map(file => read(file, reader));
+	const splitFrom = new Map(
+		uncompiled.flatMap(({file, commands: pieces}) => pieces.map(piece => [piece.file, file])),
+	);
+	const compiled = candidates
+		.filter(file => isCompiled(file) && !splitFrom.has(file) && isFile(file))
+		.map(file => read(file, reader));
+	readLeftovers(compiled, reader);
+
+	const byFile = new Map([...uncompiled, ...compiled].map(reading => [reading.file, reading]));
+	const readings = candidates.flatMap(file => byFile.get(file) ?? []);
+	return {...sortReadings(readings, reader), pending: [], splitFrom};
+}
+
+export type FullRead = Progress & {
+	tree: SourceTree;
+	conventions: Conventions;
+	commands: CompileCommand[];
+	/** Where expansions are kept between runs. */
+	cacheDirectory: string;
+	/** How many preprocessors may run at once. By default, one for each core. */
+	jobs?: number;
+};
+
+/** Reads these files, and runs the preprocessor where it is needed. `inputs` decide the result. */
+export async function readSourcesFully(
+	files: string[],
+	{tree, conventions, commands}: FullRead,
+): Promise<Sources & {inputs: string[]}> {
+	const found = readSources(files, tree, conventions, commands);
+	return {...found, inputs: unique([...files, ...tree.filesRead])};
+}
+
+function indexCommands(commands: CompileCommand[]): CommandIndex {
+	const generated = commands.filter(({file, flags}) => isInside(flags.directory, file));
+	return {
+		byFile: groupBy(commands, command => command.file),
+		byPieceName: groupBy(generated, ({file}) => path.basename(withoutPieceNumber(file))),
+		isUnity: commands.some(({file}) => file.includes('/Unity/unity_')),
+	};
+}
+
+/** A format that declines a file passes it on. One that cannot understand it has the last word. */
+function read(file: string, reader: Reader): Reading {
+	const reading: Reading = {file, commands: reader.build?.byFile.get(file) ?? []};
+	try {
+		const text = reader.tree.text(file);
+		for (const format of formats) {
+			if (!format.matches(file, text, reader.conventions.registrars)) continue;
+			if (reading.commands.length === 0) reading.commands = findPieces(file, format, reader);
+			const source = format.read(file, contextOf(reading.commands, reader));
+			if (!source) continue;
+			assertCompiledOnce(file, reading.commands, reader);
+			return {...reading, source};
+		}
+		return reading;
+	} catch (error) {
+		if (!(error instanceof NotUnderstood)) throw error;
+		return {...reading, skipped: skippedFor(file, error)};
+	}
+}
+
+export const skippedFor = (source: string, {file, line, message}: NotUnderstood): Skipped => ({
+	path: source,
+	file,
+	line,
+	reason: message,
+});
+
+const contextOf = (commands: CompileCommand[], {tree, conventions}: Reader): ReadContext => ({
+	tree,
+	flags: commands[0]?.flags,
+	compiledFiles: commands.map(command => command.file),
+	...conventions,
+});
+
+function assertCompiledOnce(file: string, commands: CompileCommand[], {build}: Reader): void {
+	const refuse = (reason: string): NotUnderstood => new NotUnderstood(file, 1, reason);
+	if (build?.isUnity && commands.length === 0)
+		throw refuse('it has no compile command of its own, as in a unity build');
+	const targets = unique(commands.map(command => command.target));
+	if (targets.length > 1) throw refuse(`it is compiled in several targets (${targets.join(', ')})`);
+	if (unique(commands.map(command => command.file)).length < commands.length)
+		throw refuse('it is compiled in several configurations; use the plain Ninja generator');
+	if (unique(commands.map(command => command.flags.text)).length > 1)
+		throw refuse('its pieces have different flags');
+}
+
+/** Offers the files that there is nothing to split in to the formats that compare files. */
+function readLeftovers(readings: Reading[], reader: Reader): void {
+	const open = new Map(readings.map(reading => [reading.file, reading]));
+	for (const format of leftoverFormats) {
+		const leftovers = [...open.values()].flatMap(reading => asLeftover(reading, reader) ?? []);
+		const {sources, skipped} = format.readTogether(leftovers);
+		for (const source of sources) {
+			const reading = open.get(source.path);
+			if (reading) Object.assign(reading, {source, skipped: undefined});
+			open.delete(source.path);
+		}
+		for (const entry of skipped) {
+			const reading = open.get(entry.path);
+			if (reading && !reading.source) reading.skipped ??= entry;
+		}
+	}
+}
+
+function asLeftover({file, commands, source}: Reading, reader: Reader): Leftover | undefined {
+	const [command] = commands;
+	if (!command || commands.length > 1) return undefined;
+	if (source && (source.instances.length > 1 || source.format.canDropInstances)) return undefined;
+	const context = {...contextOf(commands, reader), flags: command.flags};
+	return {path: file, target: command.target, context};
+}
+
+function sortReadings(
+	readings: Reading[],
+	{build}: Reader,
+): Pick<Sources, 'sources' | 'skipped' | 'unbuilt'> {
+	const sources: BuiltSource[] = [];
+	const skipped: Skipped[] = [];
+	const unbuilt: string[] = [];
+	for (const reading of readings) {
+		if (!reading.source && !reading.skipped) continue;
+		if (build && !build.isUnity && reading.commands.length === 0) unbuilt.push(reading.file);
+		else if (reading.source) sources.push({...reading.source, commands: reading.commands});
+		else if (reading.skipped) skipped.push(reading.skipped);
+	}
+	return {sources, skipped, unbuilt};
+}
+
+/** Where sources share a name, a piece belongs to the one whose path ends most like its own. */
+function findPieces(file: string, format: FileFormat, {tree, build}: Reader): CompileCommand[] {
+	const name = format.pieceName?.(file, tree.text(file));
+	const candidates = name === undefined ? undefined : build?.byPieceName.get(name);
+	if (!candidates) return [];
+	const namesakes = tree.files.filter(
+		other => other !== file && path.basename(other) === path.basename(file),
+	);
+	return candidates.filter(({file: piece}) =>
+		namesakes.every(other => sharedTail(other, piece) < sharedTail(file, piece)),
+	);
+}
+
+function sharedTail(source: string, piece: string): number {
+	const pieceParts = withoutPieceNumber(piece).split('/').reverse();
+	const sourceParts = source.split('/').reverse();
+	return sourceParts.findIndex((part, index) => part !== pieceParts[index]);
+}
+
+const pieceNumber = /(?:\.|_shard_)(\d+)(\.[a-z.]+)$/;
+
+export const withoutPieceNumber = (file: string): string => file.replace(pieceNumber, '$2');
 
 /** The files that the project compiles for a source, each with its instances. */
 export const piecesWithCommands = ({
@@ -29,97 +215,3 @@ export const piecesWithCommands = ({
 		instances: piece,
 		command: commands.find(({file}) => pieceNumber.exec(file)?.[1] === String(index)),
 	})) ?? [{instances, command: commands[0]}];
-
-const pieceNumber = /(?:\.|_shard_)(\d+)(\.[a-z.]+)$/;
-
-export const withoutPieceNumber = (file: string): string => file.replace(pieceNumber, '$2');
-
-export function readSources(
-	files: string[],
-	tree: SourceTree,
-	conventions: Conventions,
-	commands: CompileCommand[] | undefined,
-): Sources {
-	const byFile = groupBy(commands ?? [], command => command.file);
-	const generated = groupBy(
-		commands?.filter(({file, flags}) => isInside(flags.directory, file)) ?? [],
-		({file}) => path.basename(withoutPieceNumber(file)),
-	);
-	const isUnityBuild = commands?.some(({file}) => file.includes('/Unity/unity_'));
-	const result: Sources = {sources: [], skipped: [], unbuilt: []};
-
-	const read = (file: string): void => {
-		const text = tree.text(file);
-		const format = formats.find(candidate => candidate.matches(file, text, conventions.registrars));
-		if (!format) return;
-		const own =
-			byFile.get(file) ??
-			piecesOf(file, generated.get(format.pieceName?.(file, text) ?? '') ?? [], tree);
-		const compiledFiles = own.map(command => command.file);
-		const source = format.read(file, {tree, flags: own[0]?.flags, compiledFiles, ...conventions});
-		if (!source) return;
-		if (commands && own.length === 0) {
-			if (isUnityBuild)
-				throw new NotUnderstood(
-					file,
-					1,
-					'it has no compile command of its own, as in a unity build',
-				);
-			result.unbuilt.push(file);
-			return;
-		}
-		const targets = unique(own.map(command => command.target));
-		if (targets.length > 1)
-			throw new NotUnderstood(file, 1, `it is compiled in several targets (${targets.join(', ')})`);
-		if (unique(compiledFiles).length < own.length)
-			throw new NotUnderstood(
-				file,
-				1,
-				'it is compiled in several configurations; use the plain Ninja generator',
-			);
-		if (unique(own.map(command => command.flags.text)).length > 1)
-			throw new NotUnderstood(file, 1, 'its pieces have different flags');
-		result.sources.push({...source, commands: own});
-	};
-
-	for (const file of files.filter(mayHoldLists)) {
-		try {
-			read(file);
-		} catch (error) {
-			if (!(error instanceof NotUnderstood)) throw error;
-			if (commands && !byFile.has(file) && !isUnityBuild && !isSplitByProject(file, tree))
-				result.unbuilt.push(file);
-			else
-				result.skipped.push({
-					path: file,
-					file: error.file,
-					line: error.line,
-					reason: error.message,
-				});
-		}
-	}
-	return result;
-}
-
-function isSplitByProject(file: string, tree: SourceTree): boolean {
-	return (
-		tree.filesRead.includes(file) &&
-		formats.some(format => format.pieceName?.(file, tree.text(file)) !== undefined)
-	);
-}
-
-/** Where sources share a name, a piece belongs to the one whose path ends most like its own. */
-function piecesOf(file: string, candidates: CompileCommand[], tree: SourceTree): CompileCommand[] {
-	const namesakes =
-		candidates.length === 0
-			? []
-			: tree.files.filter(other => path.basename(other) === path.basename(file));
-	if (namesakes.length <= 1) return candidates;
-	const sharedTail = (source: string, piece: string): number => {
-		const [a, b] = [source, withoutPieceNumber(piece)].map(name => name.split('/').reverse());
-		return a!.findIndex((part, index) => part !== b![index]);
-	};
-	return candidates.filter(({file: piece}) =>
-		namesakes.every(other => other === file || sharedTail(other, piece) < sharedTail(file, piece)),
-	);
-}

@@ -75,5 +75,21 @@ export type FileFormat = Format & {
 	pieceName?(file: string, text: string): string | undefined;
 };
 
+/** A file that one target compiles once, and in which no other format found two instances. */
+export type Leftover = {path: string; target: string; context: ReadContext & {flags: Flags}};
+
+/** A format that is tried last, on all the files that are left, since it compares them. */
+export type LeftoverFormat = Format & {
+	/** A source replaces what another format made of its file. A reason counts where none has one. */
+	readTogether(files: Leftover[]): {sources: Source[]; skipped: Skipped[]};
+};
+
 /** A source that is left whole. `file` and `line` show the cause, which may lie in a header. */
-export type Skipped = {path: string; file: string; line: number; reason: string};
+export type Skipped = {
+	path: string;
+	file: string;
+	line: number;
+	reason: string;
+	/** The smallest change that would let it be sharded. */
+	fix?: string;
+};

@@ -15,8 +15,9 @@ import {withoutOverlay} from '../state/original-commands.ts';
 import {statePaths} from '../state/paths.ts';
 import {withoutRefused} from '../state/refusals.ts';
 import {readStoredPlan, type StoredPlan} from '../state/stored-plan.ts';
+import {unique} from '../support/collections.ts';
 import {UserError} from '../support/errors.ts';
-import {displayPath, isInside, versionOf} from '../support/files.ts';
+import {displayPath, isFile, isInside, versionOf} from '../support/files.ts';
 import {type Declared, generateDeclared} from './declared.ts';
 
 export type ProjectOptions = {
@@ -37,6 +38,8 @@ export type Project = Location &
 		tree: SourceTree;
 		/** The selected files. */
 		files: string[];
+		/** The selected compiles whose file the build has yet to generate. */
+		ungenerated: CompileCommand[];
 		tables: Table[];
 		declared: Declared;
 		stored: StoredPlan | undefined;
@@ -51,67 +54,46 @@ export const choicesOf = (project: Pick<Project, 'settings'>, overrides: Choices
 	...Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined)),
 });
 
-/** `earlier` has the same selection. While the build is not configured again, only the lists are read anew. */
+/** `earlier` has the same selection. Until the build is configured again, only lists are read. */
 export function loadProject(options: ProjectOptions, earlier?: Project): Project {
 	const location = locate(options);
 	const {root, build, buildPath} = location;
 	const stored = build && readStoredPlan(buildPath);
 	const presets = options.presets ?? stored?.presets ?? [];
 	const settings = resolveConfig(root, presets);
-	// Picking another preset starts from its choices, not from those made under the last one.
-	const remembered =
-		presets.join() === stored?.presets.join() ? stored.overrides : {only: stored?.overrides.only};
-	const overrides = {...(options.forgetsStored ? {} : remembered), ...options.overrides};
+	const overrides = {...rememberedChoices(options, presets, stored), ...options.overrides};
 	const choices = choicesOf({settings}, overrides);
 
-	const commandsVersion = build
-		? [compileCommandsFile(build), path.join(buildPath, 'build.ninja')].map(versionOf).join()
-		: '';
+	const commandsVersion = commandsVersionOf(location);
 	const reusable = earlier?.commandsVersion === commandsVersion ? earlier : undefined;
 	const currentCommands = reusable?.currentCommands ?? (build ? readCompileCommands(build) : []);
 	const allCommands = withoutOverlay(currentCommands, stored, buildPath);
+	const commands = build && allCommands;
 
 	const tree = new SourceTree(root, reusable?.tree);
-	const isSelected = selector(root, choices.only ?? []);
-	const files = reusable?.files ?? tree.files.filter(isSelected);
-	if (isNarrowed(choices) && files.length === 0) {
-		throw new UserError(
-			`No file in ${root} matches --only ${choices.only!.join(' ')}.`,
-			"Globs are relative to the source directory; --only '**' selects everything.",
-		);
-	}
+	const isSelected = selector(location, choices.only ?? []);
+	const files = reusable?.files ?? projectFiles(tree, allCommands, buildPath).filter(isSelected);
+	assertSelectsSomething(files, root, choices);
 
-	const found = withoutRefused(
-		readSources(files, tree, settings.conventions, build && allCommands),
-		buildPath,
-	);
-	for (const source of found.sources.filter(({path: file}) =>
-		stored?.unreachable.includes(displayPath(root, file)),
-	)) {
-		found.sources.splice(found.sources.indexOf(source), 1);
-		const reason = 'its target gets it through a generator expression or from another target';
-		found.skipped.push({path: source.path, file: source.path, line: 1, reason});
-	}
-	const declared = generateDeclared(settings.lists, {
-		root,
-		buildPath,
-		choices,
-		commands: build && allCommands,
-	});
+	const read = readSources(files, tree, settings.conventions, commands);
+	const found = withoutUnreachable(withoutRefused(read, buildPath), root, stored);
+	const declared = generateDeclared(settings.lists, {root, buildPath, choices, commands});
 	const areDeclaredSelected = settings.lists.some(list => isSelected(list.file));
-	if (areDeclaredSelected) found.sources.push(...declared.sources);
-	const tables = [
-		...readTables(files, tree, found.skipped),
-		...(areDeclaredSelected ? declared.tables : []),
-	];
+	const selectedDeclared = areDeclaredSelected ? declared : {sources: [], tables: []};
+	const sources = [...found.sources, ...selectedDeclared.sources];
+	const tables = [...readTables(files, tree, found.skipped), ...selectedDeclared.tables];
 
-	const ofSources = new Set(found.sources.flatMap(source => source.commands));
+	const ofSources = new Set(sources.flatMap(source => source.commands));
 	const originalCommands = allCommands.filter(
 		command => ofSources.has(command) || isSelected(command.file),
 	);
 	return {
 		...location,
 		...found,
+		sources,
+		ungenerated: originalCommands.filter(
+			command => !ofSources.has(command) && !isFile(command.file),
+		),
 		settings,
 		presets,
 		overrides,
@@ -123,6 +105,58 @@ export function loadProject(options: ProjectOptions, earlier?: Project): Project
 		currentCommands,
 		originalCommands,
 		commandsVersion,
+	};
+}
+
+function rememberedChoices(
+	{forgetsStored}: ProjectOptions,
+	presets: string[],
+	stored: StoredPlan | undefined,
+): Choices {
+	if (forgetsStored || !stored) return {};
+	// Picking another preset starts from its choices, not from those made under the last one.
+	const isSamePreset = presets.join() === stored.presets.join();
+	return isSamePreset ? stored.overrides : {only: stored.overrides.only};
+}
+
+function commandsVersionOf({build, buildPath}: Location): string {
+	if (!build) return '';
+	return [compileCommandsFile(build), path.join(buildPath, 'build.ninja')].map(versionOf).join();
+}
+
+/** The source tree, then what the build compiles from elsewhere, such as generated sources. */
+function projectFiles(tree: SourceTree, commands: CompileCommand[], buildPath: string): string[] {
+	const {directory} = statePaths(buildPath);
+	const compiled = commands
+		.map(({file}) => file)
+		.filter(file => !isInside(directory, file) && !file.includes('/CMakeFiles/'));
+	return unique([...tree.files, ...compiled]);
+}
+
+function assertSelectsSomething(files: string[], root: string, {only = []}: Choices): void {
+	if (files.length > 0 || !isNarrowed({only})) return;
+	throw new UserError(
+		`No file in ${root} matches --only ${only.join(' ')}.`,
+		"Globs are relative to the source or the build directory; --only '**' selects everything.",
+	);
+}
+
+/** Leaves whole the sources that the CMake hook could not find in their target. */
+function withoutUnreachable(found: Sources, root: string, stored: StoredPlan | undefined): Sources {
+	const unreachable = new Set(stored?.unreachable.map(file => path.resolve(root, file)));
+	const skipped = found.sources
+		.filter(source => unreachable.has(source.path))
+		.map(source => ({
+			path: source.path,
+			file: source.path,
+			line: 1,
+			reason: 'its target gets it through a generator expression or from another target',
+			fix: "Name it plainly among the target's sources.",
+		}));
+	return {
+		...found,
+		sources: found.sources.filter(source => !unreachable.has(source.path)),
+		skipped: [...found.skipped, ...skipped],
 	};
 }
 
@@ -156,7 +190,7 @@ export const isNarrowed = ({only = []}: Choices): boolean =>
 	only.length > 0 && !only.includes('**');
 
 /** A glob without a slash matches a name at any depth, and a directory stands for all below it. */
-function selector(root: string, only: string[]): (file: string) => boolean {
+function selector({root, buildPath}: Location, only: string[]): (file: string) => boolean {
 	if (!isNarrowed({only})) return () => true;
 	const patterns = only
 		.map(glob => displayPath(root, glob).replace(/^\.\/|\/$/g, ''))
@@ -166,5 +200,8 @@ function selector(root: string, only: string[]): (file: string) => boolean {
 		patterns.filter(glob => !glob.includes('/')),
 		{dot: true},
 	);
-	return file => byPath(displayPath(root, file)) || byName(path.basename(file));
+	return file =>
+		byPath(displayPath(root, file)) ||
+		byName(path.basename(file)) ||
+		(isInside(buildPath, file) && byPath(displayPath(buildPath, file)));
 }
