@@ -1,3 +1,4 @@
+import type {Skipped} from '../lists/types.ts';
 import {inBuildDirectory} from '../state/lock.ts';
 import {type Advice, advise} from '../workspace/advice.ts';
 import type {ProjectOptions} from '../workspace/load.ts';
@@ -13,6 +14,8 @@ export type Built = {
 	/** The project as it stands afterwards. */
 	planning: Planning;
 	advice: Advice | undefined;
+	/** Sources that this build found unsafe to shard, and built as they are. */
+	fallbacks: Skipped[];
 };
 
 /** Writes the shards, and builds them with a profiled ninja. */
@@ -21,7 +24,12 @@ export const build = (options: ProjectOptions, request: BuildRequest): Promise<B
 		const written = await writeUnderLock(options, request);
 		const result = await runBuild(written, request);
 		if (result.record.jobs.length === 0)
-			return {result, planning: written.planning, advice: undefined};
+			return {result, planning: written.planning, advice: undefined, fallbacks: []};
 		const planning = reloadPlanning(written.planning);
-		return {result, planning, advice: succeeded(result) ? advise(planning) : undefined};
+		return {
+			result,
+			planning,
+			advice: succeeded(result) ? advise(planning) : undefined,
+			fallbacks: [],
+		};
 	});

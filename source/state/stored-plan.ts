@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import {strategies} from '../model/choices.ts';
 import {precisions} from '../model/precision.ts';
+import {jobPoolSchema} from './job-pool.ts';
 import {statePaths} from './paths.ts';
 import {readStored, type StoredFormat, writeStored} from './stored.ts';
 
@@ -42,7 +43,9 @@ const shardFile = z.object({
 const swappedSource = z.object({
 	/** Relative to the source directory. */
 	path: z.string(),
+	/** Also the source's key in the hook. A merged source has the name, but no such file. */
 	standIn: fileName,
+	isMerged: z.boolean().optional(),
 	originals: z.array(z.object({file: z.string(), output: z.string()})),
 	fallback: z.object({
 		file: z.string(),
@@ -86,8 +89,9 @@ const storedPlan = z.object({
 	requests: z.record(z.string(), z.string()),
 	/** Sources that the hook could not find in their target's list of sources. */
 	unreachable: texts,
-	/** Set where running every compile at once would exceed the memory budget. */
-	jobPool: z.object({depth: z.number(), targets: texts}).optional(),
+	jobPool: jobPoolSchema.optional(),
+	/** How long the last reconfigure took. */
+	reconfigureSeconds: z.number().optional(),
 });
 
 export type ShardFile = z.infer<typeof shardFile>;

@@ -48,7 +48,7 @@ export function declaredSource(
 		instances: [...blocks.keys()],
 		prologue: digest(`${label} ${list.prologue}`),
 		shards,
-		renderStandIn: () => `${(shardText, generatedBanner)}\n`,
+		renderStandIn: () => `${generatedBanner}\n`,
 		renderShard: parts =>
 			shardText(unitPrologue(list), [
 				...parts.flatMap(part => part.instances.map(instance => blocks.get(instance)!)),
