@@ -26,6 +26,8 @@ export type CommonOptions = {
 	precision?: Precision[];
 	genericOnly?: boolean;
 	generic?: string[];
+	keepNearest?: boolean;
+	lean?: boolean;
 	set?: string[];
 	rebalance?: boolean;
 };
@@ -53,14 +55,18 @@ const orAuto = (parse: (text: string) => number) =>
 const repeatable = <Value>(parse: (text: string) => Value[]) =>
 	asArgument<Value[]>((text, previous = []) => [...previous, ...parse(text)]);
 
+/** Entries such as `8`, `tiles=2` or `auto`, added to those of an earlier `--shards`. */
 function parseShards(text: string, previous: Shards = {}): Shards {
-	return text.split(/[,;]/).reduce((shards, entry) => {
-		const [, list, count = ''] = /^\s*(?:(.+?)\s*=)?\s*(.*?)\s*$/s.exec(entry)!;
-		if (count.toLowerCase() === 'auto') return shards;
-		return list
-			? {...shards, lists: {...shards.lists, [list]: parseCount(count)}}
-			: {...shards, total: parseCount(count)};
-	}, previous);
+	const shards = {...previous};
+	for (const entry of text.split(/[,;]/)) {
+		const equals = entry.lastIndexOf('=');
+		const list = entry.slice(0, Math.max(0, equals)).trim();
+		const count = entry.slice(equals + 1).trim();
+		if (count.toLowerCase() === 'auto') continue;
+		if (list) shards.lists = {...shards.lists, [list]: parseCount(count)};
+		else shards.total = parseCount(count);
+	}
+	return shards;
 }
 
 export function addCommonOptions(program: Command): Command {
@@ -86,12 +92,12 @@ export function addCommonOptions(program: Command): Command {
 			asArgument(parseShards),
 		)
 		.addOption(
-			new Option('--strategy <name>', 'how instances are dealt to shards').choices(strategies),
+			new Option('--strategy <name>', 'how instances are spread over shards').choices(strategies),
 		)
 		.option(
 			'--arch <list>',
 			"architectures to build for, or all for the project's own",
-			repeatable(text => (text === 'all' ? [] : parseArchitectures(text))),
+			repeatable(parseArchitectures),
 		)
 		.option('--precision <list>', 'precisions to keep, or all', repeatable(parsePrecisions))
 		.option('--generic-only', 'keep one generic instance of each call')
@@ -101,6 +107,10 @@ export function addCommonOptions(program: Command): Command {
 			'the same, for some lists, targets or precisions',
 			repeatable(parseList),
 		)
+		.option('--keep-nearest', 'where a call has no generic row, keep only the nearest to one')
+		.option('--no-keep-nearest', 'keep every row of such a call again')
+		.option('--lean', 'skip kernel bodies in the host pass of HIP files (the default)')
+		.option('--no-lean', 'compile the host pass as the project does')
 		.option(
 			'--set <change>',
 			"change cells of the grid: 'list/key/arch/precision name=value', or on, off; none takes them back",

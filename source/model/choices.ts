@@ -16,6 +16,10 @@ export type Choices = {
 	precision?: Precision[];
 	/** Globs for the lists, targets or precisions to reduce to their generic instance. */
 	genericOnly?: string[];
+	/** Under `genericOnly`, a call that has no generic row keeps only the row nearest to one. */
+	keepNearest?: boolean;
+	/** False turns the lean host pass off. */
+	lean?: boolean;
 	/** Changes to cells of the options grid, as `--set` spells them. */
 	set?: string[];
 };
@@ -33,5 +37,5 @@ export const defaultConventions: Conventions = {
 	},
 };
 
-/** Regular expressions for a row's comment, and for the names of the template parameters that must be 1. */
+/** Regular expressions for a row's comment, and for the template parameters that must be 1. */
 export type GenericRule = {comment: string; widths: string; ignoredWidths: string};

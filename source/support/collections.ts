@@ -1,11 +1,25 @@
+/** An array whose first item is known to exist. */
+export type NonEmpty<Item> = [Item, ...Item[]];
+
+export const isNonEmpty = <Item>(items: Item[]): items is NonEmpty<Item> => items.length > 0;
+
 export function groupBy<Item, Key>(
 	items: Iterable<Item>,
 	keyOf: (item: Item) => Key,
-): Map<Key, Item[]> {
-	const groups = new Map<Key, Item[]>();
-	for (const item of items) cached(groups, keyOf(item), () => []).push(item);
+): Map<Key, NonEmpty<Item>> {
+	const groups = new Map<Key, NonEmpty<Item>>();
+	for (const item of items) {
+		const key = keyOf(item);
+		const group = groups.get(key);
+		if (group) group.push(item);
+		else groups.set(key, [item]);
+	}
 	return groups;
 }
+
+/** The first item for each key, in order. */
+export const uniqueBy = <Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] =>
+	Array.from(groupBy(items, keyOf).values(), ([first]) => first);
 
 type Store<Key, Value> = {
 	get(key: Key): Value | undefined;
@@ -39,6 +53,11 @@ export function largest<Item>(items: Iterable<Item>, valueOf: (item: Item) => nu
 }
 
 /** The first item with the lowest value. */
+export function minBy<Item>(items: NonEmpty<Item>, valueOf: (item: Item) => number): Item;
+export function minBy<Item>(
+	items: Iterable<Item>,
+	valueOf: (item: Item) => number,
+): Item | undefined;
 export function minBy<Item>(
 	items: Iterable<Item>,
 	valueOf: (item: Item) => number,
@@ -47,7 +66,10 @@ export function minBy<Item>(
 	let lowest = Infinity;
 	for (const item of items) {
 		const value = valueOf(item);
-		if (best === undefined || value < lowest) [best, lowest] = [item, value];
+		if (best === undefined || value < lowest) {
+			best = item;
+			lowest = value;
+		}
 	}
 	return best;
 }
@@ -67,10 +89,12 @@ export const clamp = (value: number, low: number, high: number): number =>
 
 /** How many of the ascending values are at most `limit`. */
 export function countUpTo(sorted: readonly number[], limit: number): number {
-	let [low, high] = [0, sorted.length];
+	let low = 0;
+	let high = sorted.length;
 	while (low < high) {
 		const middle = (low + high) >> 1;
-		if (sorted[middle]! <= limit) low = middle + 1;
+		const value = sorted[middle];
+		if (value !== undefined && value <= limit) low = middle + 1;
 		else high = middle;
 	}
 	return low;

@@ -53,12 +53,16 @@ export function writeIfChanged(file: string, content: string | Buffer): boolean 
 
 /** Removes what a killed `writeIfChanged` left beside a file. */
 export function removeTemporaries(file: string): void {
-	const siblings = statOf(path.dirname(file)) ? fs.readdirSync(path.dirname(file)) : [];
-	for (const name of siblings.filter(
-		sibling => sibling.replace(/\.\d+\.shard-tui$/, '\0') === `${path.basename(file)}\0`,
-	))
-		fs.rmSync(path.join(path.dirname(file), name));
+	const directory = path.dirname(file);
+	for (const name of namesIn(directory)) {
+		const owner = /^(.*)\.\d+\.shard-tui$/s.exec(name)?.[1];
+		if (owner === path.basename(file)) fs.rmSync(path.join(directory, name));
+	}
 }
+
+/** Sorted, and empty where there is no such directory. */
+export const namesIn = (directory: string): string[] =>
+	statOf(directory)?.isDirectory() ? fs.readdirSync(directory).sort() : [];
 
 export const digest = (content: string | Buffer, length = 12): string =>
 	hash('sha1', content).slice(0, length);

@@ -7,7 +7,7 @@ export const missingTool = (tool: string): UserError =>
 		'Install it and put it on PATH, or configure the build directory again.',
 	);
 
-/** For short queries while loading. It avoids execa, whose import would slow every command and the build step. */
+/** For short queries. Importing execa would slow every command, and the build step. */
 export function runSync(tool: string, arguments_: string[]): string {
 	const {error, status, stdout, stderr} = spawnSync(tool, arguments_, {
 		encoding: 'utf8',

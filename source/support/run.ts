@@ -1,5 +1,7 @@
+import {constants} from 'node:buffer';
 import {execa, type Options} from 'execa';
 import {exitCodes, UserError} from './errors.ts';
+import {catchingInterrupts} from './interrupts.ts';
 import {missingTool} from './run-sync.ts';
 
 export const interrupted = (): UserError =>
@@ -13,14 +15,16 @@ export async function run(
 	arguments_: string[],
 	options: Pick<Options, 'cwd' | 'env' | 'cancelSignal' | 'shell'> = {},
 ): Promise<Ran> {
-	const result = await execa(tool, arguments_, {
-		...options,
-		all: true,
-		reject: false,
-		stdin: 'ignore',
-		maxBuffer: 2 ** 29 - 24,
-		stripFinalNewline: false,
-	});
+	const start = () =>
+		execa(tool, arguments_, {
+			...options,
+			all: true,
+			reject: false,
+			stdin: 'ignore',
+			maxBuffer: constants.MAX_STRING_LENGTH,
+			stripFinalNewline: false,
+		});
+	const result = await (options.cancelSignal ? catchingInterrupts(start) : start());
 	if (options.cancelSignal?.aborted) throw interrupted();
 	if (result.code === 'ENOENT' || result.code === 'EACCES') throw missingTool(tool);
 	return result;

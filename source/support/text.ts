@@ -4,9 +4,13 @@ export function formatSeconds(seconds: number): string {
 	if (seconds < 9.95) return `${seconds.toFixed(1)}s`;
 	const whole = Math.round(seconds);
 	if (whole < 60) return `${whole}s`;
-	const pair = (value: number, unit: string, smallUnit: string): string =>
-		`${Math.floor(value / 60)}${unit}${String(value % 60).padStart(2, '0')}${smallUnit}`;
-	return whole < 3600 ? pair(whole, 'm', 's') : pair(Math.round(whole / 60), 'h', 'm');
+	if (whole < 3600) return inTwoUnits(whole, 'm', 's');
+	return inTwoUnits(Math.round(whole / 60), 'h', 'm');
+}
+
+function inTwoUnits(count: number, unit: string, smallUnit: string): string {
+	const remainder = String(count % 60).padStart(2, '0');
+	return `${Math.floor(count / 60)}${unit}${remainder}${smallUnit}`;
 }
 
 export function formatBytes(bytes: number): string {
@@ -19,8 +23,11 @@ export function formatBytes(bytes: number): string {
 export const formatPercent = (share: number): string => `${Math.round(share * 100)}%`;
 
 // toLocaleString would load locale data, which takes longer than most commands' own work.
+export const formatCount = (count: number): string =>
+	String(count).replaceAll(/\B(?=(?:\d{3})+$)/g, ',');
+
 export const plural = (count: number, noun: string): string =>
-	`${String(count).replaceAll(/\B(?=(?:\d{3})+$)/g, ',')} ${noun}${count === 1 ? '' : 's'}`;
+	`${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 /** The first lines, and then how many `noun`s are left out. */
 export const firstFew = (lines: string[], count: number, noun: string): string[] =>
@@ -53,9 +60,12 @@ export function columns(rows: string[][], alignment: string): string[] {
 		for (const [index, cell] of row.entries())
 			widths[index] = Math.max(widths[index] ?? 0, cell.length);
 	}
-	const pad = (cell: string, index: number): string =>
-		alignment[index] === 'r' ? cell.padStart(widths[index]!) : cell.padEnd(widths[index]!);
-	return rows.map(row => row.map(pad).join('  ').trimEnd());
+	const pad = (row: string[]): string[] =>
+		widths.map((width, index) => {
+			const cell = row[index] ?? '';
+			return alignment[index] === 'r' ? cell.padStart(width) : cell.padEnd(width);
+		});
+	return rows.map(row => pad(row).join('  ').trimEnd());
 }
 
 export function sparkline(values: number[], floor = 0): string {

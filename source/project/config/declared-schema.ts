@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import {parseCellArchitecture} from './cell-changes.ts';
-import {count, listed, scalar, typed} from './schema-parts.ts';
+import {count, listed, scalar, typed, yesOrNo} from './schema-parts.ts';
 import {parseList, parsePrecisions} from './values.ts';
 
 const text = z
@@ -12,6 +12,8 @@ const value = z.union(
 );
 const fields = z.record(z.string(), value);
 const axisValue = z.union([fields, text], 'Expected a value, or a map of names to values.');
+const axis = z.union([z.array(axisValue), axisValue.transform(one => [one])]);
+const oneOrMore = typed(z.union([text, z.array(text)]), names => [names].flat());
 
 const rule = z
 	.strictObject({
@@ -21,7 +23,7 @@ const rule = z
 		),
 		precision: typed(listed, parsePrecisions).describe('By default each.'),
 		set: fields.describe("New values for the row's fields."),
-		off: z.boolean(),
+		off: yesOrNo,
 		shards: count,
 		flags: typed(z.union([z.string(), z.array(z.string())]), flags =>
 			Array.isArray(flags) ? flags : flags.trim().split(/\s+/),
@@ -48,18 +50,8 @@ export const declaredListSchema = z.strictObject({
 	key: z.string().optional().describe("Names a row; by default its fields' values."),
 	defaults: fields.default({}),
 	rows: z.array(fields).default([]),
-	matrix: z
-		.array(z.record(z.string(), z.union([z.array(axisValue), axisValue.transform(one => [one])])))
-		.default([])
-		.describe('A union of products of axes.'),
-	exclude: z
-		.array(
-			z.record(
-				z.string(),
-				typed(z.union([text, z.array(text)]), names => [names].flat()),
-			),
-		)
-		.default([]),
+	matrix: z.array(z.record(z.string(), axis)).default([]).describe('A union of products of axes.'),
+	exclude: z.array(z.record(z.string(), oneOrMore)).default([]),
 	groupBy: typed(listed, parseList).default([]).describe('Fields whose values never share a file.'),
 	overrides: z.array(rule).default([]),
 });

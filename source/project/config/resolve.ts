@@ -1,43 +1,14 @@
-import fs from 'node:fs';
 import path from 'node:path';
-import {stringify} from 'yaml';
 import {type Choices, type Conventions, defaultConventions} from '../../model/choices.ts';
 import {UserError} from '../../support/errors.ts';
-import {statOf, writeIfChanged} from '../../support/files.ts';
-import {packageRoot} from '../../support/package-root.ts';
+import {statOf} from '../../support/files.ts';
 import type {DeclaredList} from './declared-schema.ts';
 import {loadConfigFile} from './file.ts';
-import {configExtensions, findConfigFile} from './places.ts';
-import type {Config} from './schema.ts';
+import {findConfigFile} from './places.ts';
+import {listPresets, type Preset} from './presets.ts';
+import {type Config, choiceNames} from './schema.ts';
 
-export type Preset = {name: string; file: string; config: Config};
-
-function loadPreset(file: string): Config {
-	const {
-		config,
-		lists: [list],
-	} = loadConfigFile(file);
-	if (list)
-		throw new UserError(
-			`${file}:${list.line}: a preset cannot declare lists.`,
-			'Move them to the config.',
-		);
-	return config;
-}
-
-const projectPresets = (root: string): string => path.join(root, '.shard-tui/presets');
-
-/** The project's own presets come first, and hide built-in ones of the same name. */
-export function listPresets(root: string): Preset[] {
-	const presets = [projectPresets(root), path.join(packageRoot, 'presets')].flatMap(directory =>
-		(statOf(directory)?.isDirectory() ? fs.readdirSync(directory).sort() : [])
-			.filter(name => configExtensions.includes(path.extname(name)) && name !== 'schema.json')
-			.map(name => ({name: path.parse(name).name, file: path.join(directory, name)})),
-	);
-	return presets
-		.filter(({name}, index) => presets.findIndex(other => other.name === name) === index)
-		.map(preset => ({...preset, config: loadPreset(preset.file)}));
-}
+export {listPresets, type Preset, savePreset} from './presets.ts';
 
 export type ResolvedConfig = {
 	/** The names applied: the detected one, those that the config extends, then those asked for. */
@@ -48,84 +19,77 @@ export type ResolvedConfig = {
 	choices: Choices;
 };
 
+/** A config or a preset. Later layers win. */
+type Layer = {name?: string; file: string; config: Config};
+
 export function resolveConfig(root: string, requested: string[]): ResolvedConfig {
 	const available = listPresets(root);
-	const applied: string[] = [];
-	const expand = (name: string, from: string, chain: string[]): Config[] => {
-		const preset = available.find(candidate => candidate.name === name);
-		if (!preset)
-			throw new UserError(
-				`${from}: there is no preset ${name}.`,
-				`Use one of: ${available.map(other => other.name).join(', ')}.`,
-			);
-		if (chain.includes(name))
-			throw new UserError(`${from}: preset ${name} extends itself.`, 'Remove it from extends.');
-		if (applied.includes(name)) return [];
-		const layers = layersOf(preset.config, preset.file, [...chain, name]);
-		applied.push(name);
-		return layers;
-	};
-	const layersOf = (config: Config, file: string, chain: string[]): Config[] => [
-		...(config.extends ?? []).flatMap(name => expand(name, file, chain)),
-		config,
-	];
-
-	const detected = available.filter(({config}) =>
-		config.detect?.some(file => statOf(path.join(root, file))),
-	);
 	const file = findConfigFile(root);
-	const own = file === undefined ? undefined : loadConfigFile(file);
-	const layers = [
-		...detected.flatMap(({name}) => expand(name, root, [])),
-		...(own ? layersOf(own.config, file!, []) : []),
-		...requested.flatMap(name => expand(name, '--preset', [])),
+	const own = file === undefined ? undefined : {file, ...loadConfigFile(file)};
+	const named = [
+		...available.filter(preset => isDetected(preset, root)),
+		...(own ? [own] : []),
+		...requested.map(name => findPreset(available, name, '--preset')),
 	];
-	const config = layers.reduce<Config>(
-		(base, layer) => ({
-			...base,
-			...layer,
-			generic: {...base.generic, ...layer.generic},
-			switches: {...base.switches, ...layer.switches},
-		}),
-		{},
-	);
-	const {registrars = defaultConventions.registrars, listTypes = defaultConventions.listTypes} =
-		config;
-	const {only, jobs, memory, strategy, shards, listShards, arch, precision, genericOnly, set} =
-		config;
+	const layers = withBases(named, available);
+	const config = mergeLayers(layers);
+	const choices = Object.entries(config).filter(([name]) => choiceNames.includes(name));
 	return {
-		presets: applied,
+		presets: layers.flatMap(({name}) => name ?? []),
 		config,
-		conventions: {
-			registrars,
-			listTypes,
-			generic: {...defaultConventions.generic, ...config.generic},
-		},
+		conventions: conventionsOf(config),
 		lists: own?.lists ?? [],
-		choices: {only, jobs, memory, strategy, shards, listShards, arch, precision, genericOnly, set},
+		choices: Object.fromEntries(choices),
 	};
 }
 
-export function savePreset(
-	root: string,
-	name: string,
-	bases: string[],
-	{memory, ...choices}: Choices,
-): string {
-	if (!/^\w[\w.-]*$/.test(name))
-		throw new UserError(`${name} cannot name a preset.`, 'Use letters, digits, dots and dashes.');
-	const taken = listPresets(root).find(preset => preset.name === name);
-	if (taken)
-		throw new UserError(`There is already a preset ${name}: ${taken.file}`, 'Choose another name.');
-	const file = path.join(projectPresets(root), `${name}.yaml`);
-	writeIfChanged(
-		file,
-		stringify({
-			version: 1,
-			extends: bases,
-			...choices,
-			memory: memory && `${Math.ceil(memory / 2 ** 20)}M`,
-		}),
+const isDetected = ({config: {detect = []}}: Preset, root: string): boolean =>
+	detect.some(file => statOf(path.join(root, file)));
+
+function findPreset(available: Preset[], name: string, namedIn: string): Preset {
+	const preset = available.find(candidate => candidate.name === name);
+	if (preset) return preset;
+	throw new UserError(
+		`${namedIn}: there is no preset ${name}.`,
+		`Use one of: ${available.map(other => other.name).join(', ')}.`,
 	);
-	return file;
 }
+
+/** Each layer once, after the presets that it extends. */
+function withBases(named: Layer[], available: Preset[]): Layer[] {
+	const ordered = new Set<Layer>();
+	const add = (layer: Layer, extending: Layer[]): void => {
+		for (const name of layer.config.extends ?? []) {
+			const base = findPreset(available, name, layer.file);
+			if (base === layer || extending.includes(base)) {
+				throw new UserError(
+					`${layer.file}: preset ${name} extends itself.`,
+					'Remove it from extends.',
+				);
+			}
+			if (!ordered.has(base)) add(base, [...extending, layer]);
+		}
+		ordered.add(layer);
+	};
+	for (const layer of named) add(layer, []);
+	return [...ordered];
+}
+
+function mergeLayers(layers: Layer[]): Config {
+	let merged: Config = {};
+	for (const {config} of layers) {
+		merged = {
+			...merged,
+			...config,
+			generic: {...merged.generic, ...config.generic},
+			switches: {...merged.switches, ...config.switches},
+		};
+	}
+	return merged;
+}
+
+const conventionsOf = ({registrars, listTypes, generic}: Config): Conventions => ({
+	registrars: registrars ?? defaultConventions.registrars,
+	listTypes: listTypes ?? defaultConventions.listTypes,
+	generic: {...defaultConventions.generic, ...generic},
+});
