@@ -6,10 +6,9 @@ export type CMakeCache = ReadonlyMap<string, string>;
 export function readCMakeCache(buildDirectory: string): CMakeCache | undefined {
 	const text = readTextIfPresent(path.join(buildDirectory, 'CMakeCache.txt'));
 	if (text === undefined) return undefined;
-	return new Map(
-		Array.from(text.matchAll(/^([\w.+-]+):\w+=(.*)$/gm), ([, name, value]) => [
-			name!,
-			value!.replace(/^'(.*)'$/, '$1'),
-		]),
-	);
+	const entries = text.matchAll(/^([\w.+-]+):\w+=(.*)$/gm);
+	return new Map(Array.from(entries, ([, name = '', value = '']) => [name, unquote(value)]));
 }
+
+/** CMake quotes a value that ends in a space. */
+const unquote = (value: string): string => value.replace(/^'(.*)'$/, '$1');

@@ -1,77 +1,143 @@
-import {availableParallelism} from 'node:os';
 import path from 'node:path';
 import {split} from 'shlex';
-import type {Flags} from '../model/compile.ts';
+import type {Flags, Language} from '../model/compile.ts';
 import {unique} from '../support/collections.ts';
-import {realPath} from '../support/files.ts';
+import {isFile, realPath} from '../support/files.ts';
+import {type Compiler, type Compilers, identifyCompiler} from './compilers.ts';
+import {readDevicePasses} from './device-passes.ts';
+import {optionValues} from './options.ts';
 
-/** For running the compiler outside the build. Where nvcc is installed too, hipcc would hand the work to it. */
-export const compilerEnvironment = ({architectures}: Flags): Record<string, string> =>
-	architectures[0]?.startsWith('gfx') ? {HIP_PLATFORM: 'amd'} : {};
+export type FlagContext = {
+	directory: string;
+	/** Of the source file, with its dot. */
+	extension: string;
+	compilers: Compilers;
+	environment?: Record<string, string | undefined>;
+};
 
-/** `compilers` tells the compiler from any launcher before it. */
-export function parseFlags(
-	text: string,
-	directory: string,
-	extension: string,
-	compilers: ReadonlyMap<string, string>,
-): Flags {
-	const all = split(text);
-	const words = all.slice(
-		Math.max(
-			0,
-			all.findIndex(word => compilers.has(word)),
-		),
-	);
-	const valuesOf = (...names: string[]): string[] =>
-		words.flatMap((word, index) => {
-			const name = names.find(candidate => word.startsWith(candidate));
-			if (!name) return [];
-			return word === name ? (words[index + 1] ?? []) : word.slice(name.length).replace(/^=/, '');
-		});
-
-	const compiler = path.basename(words[0] ?? '');
-	const isNvcc = compiler.startsWith('nvcc');
-	const spoken =
-		valuesOf('-x').at(-1) ?? (compiler.startsWith('hipcc') ? 'hip' : extension.slice(1));
-	const language = spoken === 'hip' ? 'hip' : /^cu(?:da)?$/.test(spoken) ? 'cuda' : 'c++';
-	const architectures = isNvcc
-		? valuesOf('--generate-code', '-gencode', '-arch', '--gpu-architecture').map(
-				value => /(?:compute|sm)_(\w+)/.exec(value)?.[1] ?? value,
-			)
-		: valuesOf('--offload-arch', '--cuda-gpu-arch', '--amdgpu-target').flatMap(value =>
-				value.split(','),
-			);
-	const threads = (
-		isNvcc ? valuesOf('--threads', '-t') : valuesOf('--offload-jobs', '-parallel-jobs')
-	).findLast(value => /^\d+$/.test(value));
-
-	const definitions = new Map(
-		valuesOf('-D').map(value => [
-			value.split('=')[0]!,
-			value.includes('=') ? value.slice(value.indexOf('=') + 1) : '1',
-		]),
-	);
-	for (const name of valuesOf('-U')) definitions.delete(name);
-	for (const name of {hip: ['__HIP__', '__HIPCC__'], cuda: ['__CUDACC__'], 'c++': []}[language])
-		definitions.set(name, '1');
-	definitions.set(
-		'__cplusplus',
-		`20${/\d\d/.exec(valuesOf('-std', '--std').at(-1) ?? '')?.[0] ?? '17'}03`,
-	);
+/** Reads a compile command from which the words that name one object have been removed. */
+export function parseFlags(text: string, context: FlagContext): Flags {
+	const {directory, extension, compilers, environment = process.env} = context;
+	const words = withoutLaunchers(split(text), compilers);
+	const compiler = identifyCompiler(words[0] ?? '', compilers);
+	const options = effectiveOptions(words, compiler, environment);
+	const language = languageOf(options, compiler, extension);
+	const standard = standardOf(options, compiler);
+	const directoriesOf = (...names: string[]): string[] =>
+		names
+			.flatMap(name => optionValues(options, name))
+			.map(include => realPath(path.resolve(directory, include)));
+	const includeDirectories = directoriesOf('-iquote', '-I', '--include-path');
+	const systemIncludeDirectories = directoriesOf('-isystem', '--system-include', '-idirafter');
+	const searched = [directory, ...includeDirectories, ...systemIncludeDirectories];
 
 	return {
 		text,
 		directory,
 		words,
 		language,
-		isNvcc,
-		architectures: language === 'c++' ? [] : unique(architectures),
-		threads: threads === undefined ? 1 : Number(threads) || availableParallelism(),
-		optimization: words.findLast(word => /^-O\w*$/.test(word)) ?? '-O0',
-		includeDirectories: valuesOf('-iquote', '-I').map(include =>
-			realPath(path.resolve(directory, include)),
-		),
-		definitions,
+		isNvcc: compiler.kind === 'nvcc',
+		isClang: compiler.kind === 'clang',
+		...readDevicePasses(options, compiler, language),
+		optimization: options.findLast(word => /^-O\w*$/.test(word)) ?? '-O0',
+		standard,
+		includeDirectories,
+		systemIncludeDirectories,
+		forcedIncludes: forcedIncludesOf(options, searched),
+		definitions: definitionsOf(options, language, standard),
 	};
+}
+
+/** For running the compiler outside the build. Where nvcc is installed too, hipcc would pick it. */
+export function compilerEnvironment({architectures}: Flags): Record<string, string> {
+	const isAmd = architectures.some(name => /^(?:gfx|amdgcn)/.test(name));
+	return isAmd ? {HIP_PLATFORM: 'amd'} : {};
+}
+
+function withoutLaunchers(words: string[], compilers: Compilers): string[] {
+	const start = words.findIndex(word => compilers.has(word));
+	return words.slice(Math.max(0, start));
+}
+
+/** The options that the compiler acts on. Those that clang's driver only hands on count too. */
+function effectiveOptions(
+	words: string[],
+	{kind}: Compiler,
+	environment: Record<string, string | undefined>,
+): string[] {
+	const own = words.slice(1).filter(word => word !== '-Xclang');
+	if (kind !== 'nvcc') return own;
+	const wordsIn = (name: string): string[] => environment[name]?.match(/\S+/g) ?? [];
+	return [...wordsIn('NVCC_PREPEND_FLAGS'), ...own, ...wordsIn('NVCC_APPEND_FLAGS')];
+}
+
+function languageOf(options: string[], {name}: Compiler, extension: string): Language {
+	const implied = name.startsWith('hipcc') ? 'hip' : extension.slice(1);
+	const stated = optionValues(options, '-x').at(-1) ?? implied;
+	if (stated === 'hip') return 'hip';
+	return stated === 'cu' || stated === 'cuda' ? 'cuda' : 'c++';
+}
+
+const standardYears: Record<string, number> = {
+	'98': 1998,
+	'0x': 2011,
+	'1y': 2014,
+	'1z': 2017,
+	'2a': 2020,
+	'2b': 2023,
+	'2c': 2026,
+};
+
+function standardOf(options: string[], {kind, major}: Compiler): number {
+	const stated = optionValues(options, '-std', '--std').at(-1) ?? '';
+	const suffix = /\+\+(\d\w)$/.exec(stated)?.[1];
+	if (suffix !== undefined) return standardYears[suffix] ?? 2000 + Number(suffix);
+	return kind === 'clang' && major !== undefined && major < 16 ? 2014 : 2017;
+}
+
+function forcedIncludesOf(options: string[], searched: string[]): string[] {
+	// A precompiled header is named again by the -include of its source.
+	const others = options.filter(
+		word => word !== '-include-pch' && !word.startsWith('--include-path'),
+	);
+	const names = optionValues(others, '-include', '--include', '-imacros', '--pre-include');
+	return unique(
+		names.map(name => {
+			const candidates = searched.map(directory => path.resolve(directory, name));
+			return realPath(candidates.find(isFile) ?? candidates[0] ?? name);
+		}),
+	);
+}
+
+const predefined: Record<Language, string[]> = {
+	hip: ['__HIP__', '__HIPCC__'],
+	cuda: ['__CUDACC__'],
+	'c++': [],
+};
+
+const standardDates: Record<number, string> = {
+	1998: '199711',
+	2003: '199711',
+	2014: '201402',
+	2020: '202002',
+	2023: '202302',
+	2026: '202400',
+};
+
+/** -D and -U take effect in their order. */
+function definitionsOf(
+	options: string[],
+	language: Language,
+	standard: number,
+): Map<string, string> {
+	const definitions = new Map(predefined[language].map(name => [name, '1']));
+	definitions.set('__cplusplus', standardDates[standard] ?? `${standard}03`);
+	for (const [index, word] of options.entries()) {
+		if (!word.startsWith('-D') && !word.startsWith('-U')) continue;
+		const operand = word.length > 2 ? word.slice(2) : (options[index + 1] ?? '');
+		const [name = '', ...value] = operand.replace(/^=/, '').split('=');
+		if (word.startsWith('-U')) definitions.delete(name);
+		else definitions.set(name, value.length > 0 ? value.join('=') : '1');
+	}
+	return definitions;
 }

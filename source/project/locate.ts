@@ -5,8 +5,15 @@ import {descending} from '../support/collections.ts';
 import {UserError} from '../support/errors.ts';
 import {isFile, readTextIfPresent, realPath, statOf} from '../support/files.ts';
 import {type CMakeCache, readCMakeCache} from './cmake-cache.ts';
+import {type Compilers, readCompilers} from './compilers.ts';
 
-export type BuildDirectory = {path: string; cache: CMakeCache; cmake: string; ninja: string};
+export type BuildDirectory = {
+	path: string;
+	cache: CMakeCache;
+	compilers: Compilers;
+	cmake: string;
+	ninja: string;
+};
 
 export type Location = {
 	root: string;
@@ -93,6 +100,7 @@ export function openBuild(buildPath: string, root: string): BuildDirectory | und
 	return {
 		path: buildPath,
 		cache,
+		compilers: readCompilers(buildPath, cache),
 		cmake: cache.get('CMAKE_COMMAND') ?? 'cmake',
 		ninja: cache.get('CMAKE_MAKE_PROGRAM') ?? 'ninja',
 	};
