@@ -22,6 +22,8 @@ export type Flags = {
 	includeDirectories: string[];
 	/** From -isystem and -idirafter, which are searched after those. */
 	systemIncludeDirectories: string[];
+	/** Each of those directories as the command spells it, by its real path. */
+	spelledDirectories: ReadonlyMap<string, string>;
 	/** Files read before the source: from -include and -imacros, and precompiled headers' sources. */
 	forcedIncludes: string[];
 	definitions: ReadonlyMap<string, string>;
@@ -29,6 +31,8 @@ export type Flags = {
 
 export type CompileCommand = {
 	file: string;
+	/** The source as the command names it, which is what `__FILE__` gives. */
+	spelledFile: string;
 	/** The object, as ninja names it. */
 	output: string;
 	target: string;

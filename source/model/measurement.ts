@@ -9,6 +9,8 @@ export type Sampled = {
 	passes: Record<string, {seconds: number; peakBytes: number}>;
 	/** False for a cache hit, or a compile that ran on a server. */
 	didCompile: boolean;
+	/** Whether its host pass skipped the bodies of kernels. */
+	isLean?: boolean;
 };
 
 export type Failure = {output: string; message: string};

@@ -36,7 +36,9 @@ export function readCompileCommands(build: BuildDirectory): CompileCommand[] {
 		const output = objectOf(entry);
 		const target = /\.o(?:bj)?$/.test(output) ? targetOf(output) : undefined;
 		if (target === undefined) return [];
-		return {file: realFileOf(entry), output, target, flags: flagsOf(entry), ...moduleMapOf(entry)};
+		const file = realFileOf(entry);
+		const spelledFile = entry.file;
+		return {file, spelledFile, output, target, flags: flagsOf(entry), ...moduleMapOf(entry)};
 	});
 }
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import {split} from 'shlex';
 import type {Flags, Language} from '../model/compile.ts';
-import {unique} from '../support/collections.ts';
+import {cached, unique} from '../support/collections.ts';
 import {isFile, realPath} from '../support/files.ts';
 import {type Compiler, type Compilers, identifyCompiler} from './compilers.ts';
 import {readDevicePasses} from './device-passes.ts';
@@ -23,12 +23,10 @@ export function parseFlags(text: string, context: FlagContext): Flags {
 	const options = effectiveOptions(words, compiler, environment);
 	const language = languageOf(options, compiler, extension);
 	const standard = standardOf(options, compiler);
-	const directoriesOf = (...names: string[]): string[] =>
-		names
-			.flatMap(name => optionValues(options, name))
-			.map(include => realPath(path.resolve(directory, include)));
-	const includeDirectories = directoriesOf('-iquote', '-I', '--include-path');
-	const systemIncludeDirectories = directoriesOf('-isystem', '--system-include', '-idirafter');
+	const own = directoriesOf(options, directory, ['-iquote', '-I', '--include-path']);
+	const system = directoriesOf(options, directory, ['-isystem', '--system-include', '-idirafter']);
+	const includeDirectories = [...own.keys()];
+	const systemIncludeDirectories = [...system.keys()];
 	const searched = [directory, ...includeDirectories, ...systemIncludeDirectories];
 
 	return {
@@ -43,6 +41,7 @@ export function parseFlags(text: string, context: FlagContext): Flags {
 		standard,
 		includeDirectories,
 		systemIncludeDirectories,
+		spelledDirectories: new Map([...own, ...system]),
 		forcedIncludes: forcedIncludesOf(options, searched),
 		definitions: definitionsOf(options, language, standard),
 	};
@@ -93,6 +92,14 @@ function standardOf(options: string[], {kind, major}: Compiler): number {
 	const suffix = /\+\+(\d\w)$/.exec(stated)?.[1];
 	if (suffix !== undefined) return standardYears[suffix] ?? 2000 + Number(suffix);
 	return kind === 'clang' && major !== undefined && major < 16 ? 2014 : 2017;
+}
+
+/** By real path, as the command first spells it. Each option's come before the next option's. */
+function directoriesOf(options: string[], base: string, names: string[]): Map<string, string> {
+	const directories = new Map<string, string>();
+	for (const spelled of names.flatMap(name => optionValues(options, name)))
+		cached(directories, realPath(path.resolve(base, spelled)), () => spelled);
+	return directories;
 }
 
 function forcedIncludesOf(options: string[], searched: string[]): string[] {
