@@ -1,6 +1,8 @@
 import type {Choices} from '../model/choices.ts';
+import type {Progress} from '../model/progress.ts';
 import type {ProjectOptions} from '../workspace/load.ts';
 import type {CommonOptions} from './options.ts';
+import {showStep} from './output.ts';
 
 export const projectOptions = (options: CommonOptions): ProjectOptions => ({
 	source: options.source,
@@ -8,6 +10,8 @@ export const projectOptions = (options: CommonOptions): ProjectOptions => ({
 	presets: options.preset,
 	overrides: typedChoices(options),
 });
+
+export const progressOf = (signal: AbortSignal): Required<Progress> => ({signal, onStep: showStep});
 
 /** An entry that is present but undefined takes a remembered choice back. */
 function typedChoices(options: CommonOptions): Choices {

@@ -1,88 +1,66 @@
-import {placeOf} from '../lists/describe.ts';
-import {groupBy, sum} from '../support/collections.ts';
-import {displayPath} from '../support/files.ts';
-import {columns, plural} from '../support/text.ts';
-import {loadProject, type Project} from '../workspace/load.ts';
-import {preparePlanning} from '../workspace/planning.ts';
-import {projectOptions} from './common.ts';
+import {type Listing, listProject} from '../actions/list.ts';
+import {sum} from '../support/collections.ts';
+import {formatCount, plural} from '../support/text.ts';
+import {describeOnly} from '../workspace/account.ts';
+import {progressOf, projectOptions} from './common.ts';
 import type {Handler} from './options.ts';
-import {print, printJson} from './output.ts';
+import {printJson} from './output.ts';
+import {causeLines, overviewLines, type Room, targetLines} from './text/account.ts';
+import {type Line, printSections, table, warning} from './text/lines.ts';
 
-type Listed = {path: string; format: string; instances: number; target?: string; pieces?: number};
+type Options = {lists?: boolean; all?: boolean};
 
-function listedFiles({root, sources, tables, declared}: Project): Listed[] {
-	const parts = [
-		...sources.map(source => ({
-			path: declared.sources.includes(source) ? source.instances[0]!.file : source.path,
-			format: source.format.name,
-			instances: sum(source.instances, instance => Number(instance.isActive)),
-			target: source.commands[0]?.target,
-			pieces: source.pieces?.length,
-		})),
-		...tables
-			.filter(table => table.isBuiltByProject)
-			.map(({path, format, rows}) => ({path, format, instances: rows})),
-	];
-	return Array.from(
-		groupBy(parts, part => part.path),
-		([path, members]) => ({
-			...members[0]!,
-			path: displayPath(root, path),
-			instances: sum(members, part => part.instances),
-		}),
+/** With these, the summary of a large project fits 24 rows. */
+const oneScreen: Room = {targets: 5, causes: 3, filesOfCause: 1};
+const smallProject: Room = {targets: 10, causes: 10, filesOfCause: 3};
+const everything: Room = {targets: Infinity, causes: Infinity, filesOfCause: Infinity};
+
+const filesOfSmallProject = 20;
+
+export const list: Handler<Options> = async (options, _operands, signal) => {
+	const listing = await listProject(projectOptions(options), progressOf(signal));
+	if (options.json) return printJson(listingJson(listing));
+
+	const {account, basis, files, isConfigured, notices} = listing;
+	if (options.lists) return printSections(listLines(listing), summaryLines(listing));
+
+	const isSmall = files.length <= filesOfSmallProject;
+	const usualRoom = isSmall ? smallProject : oneScreen;
+	const room = options.all ? everything : usualRoom;
+	printSections(
+		isConfigured ? overviewLines(account, basis) : [warning(notConfigured)],
+		isConfigured || !isSmall ? targetLines(account, room) : [],
+		options.all || isSmall ? fileLines(listing) : [],
+		causeLines(account, room),
+		notices,
+		summaryLines(listing),
 	);
+};
+
+const notConfigured =
+	'No configured build directory: these are the lists of the source tree, not what a build compiles.';
+
+function listingJson({files, skipped, unbuilt, lists, account, basis}: Listing): object {
+	return {sources: files, skipped, unbuilt, lists, account: {...account, basis}};
 }
 
-const listRows = (project: Project): string[][] => [
-	['instances', 'files', 'list'],
-	...preparePlanning(project).workload.lists.map(({items, sources, name}) => [
-		String(items.length),
-		String(sources.length),
-		name,
-	]),
-	...project.tables
-		.filter(table => table.isBuiltByProject)
-		.map(({rows, name}) => [String(rows), '1', name]),
-];
+function fileLines({files}: Listing): Line[] {
+	const rows = files.map(({instances, format, path}) => [formatCount(instances), format, path]);
+	return table(['instances', 'format', 'source'], rows, 'rll');
+}
 
-export const list: Handler<{lists?: boolean}> = options => {
-	const project = loadProject(projectOptions(options));
-	const {root, skipped, unbuilt, settings} = project;
-	const files = listedFiles(project);
-	if (options.json) {
-		return printJson({
-			sources: files,
-			skipped: skipped.map(({path, file, line, reason}) => ({
-				path: displayPath(root, file),
-				line,
-				reason,
-				source: displayPath(root, path),
-			})),
-			unbuilt: unbuilt.map(file => displayPath(root, file)),
-		});
-	}
-	const rows = options.lists
-		? listRows(project)
-		: [
-				['instances', 'format', 'source'],
-				...files.map(file => [String(file.instances), file.format, file.path]),
-			];
-	if (rows.length > 1) print(columns(rows, 'rll').join('\n'), '');
-	for (const entry of skipped)
-		print(
-			`Left whole: ${placeOf(root, entry)}: ${entry.reason}${entry.file === entry.path ? '' : ` (for ${displayPath(root, entry.path)})`}`,
-		);
-	const notCompiled =
-		unbuilt.length > 0 ? `; ${unbuilt.length} not compiled in this configuration` : '';
-	print(
-		`${plural(
-			sum(files, file => file.instances),
-			'instance',
-		)} in ${plural(files.length, 'file')}; ${skipped.length} left whole${notCompiled}`,
-	);
-	if (files.length + skipped.length === 0) {
-		print(
-			`No lists found. If yours are passed to another function than ${settings.conventions.registrars.join(' or ')}, name it under registrars in the config (shard-tui init).`,
-		);
-	}
-};
+function listLines({lists}: Listing): Line[] {
+	const rows = lists.map(({instances, files, name}) => [String(instances), String(files), name]);
+	return table(['instances', 'files', 'list'], rows, 'rrl');
+}
+
+function summaryLines({files, account, unbuilt}: Listing): Line[] {
+	const instances = sum(files, file => file.instances);
+	const parts = [`${plural(instances, 'instance')} in ${plural(files.length, 'file')}`];
+	const whole = sum(account.causes, cause => cause.files.length);
+	parts.push(`${formatCount(whole)} left whole`);
+	if (unbuilt.length > 0)
+		parts.push(`${formatCount(unbuilt.length)} not compiled in this configuration`);
+	const only = describeOnly(account);
+	return [parts.join('; '), ...(only ? [warning(only)] : [])];
+}

@@ -1,8 +1,9 @@
 import {UserError} from '../support/errors.ts';
+import {catchingInterrupts} from '../support/interrupts.ts';
 import type {WatchRequest} from '../ui/state.ts';
 import {projectOptions} from './common.ts';
 import type {CommonOptions, Handler} from './options.ts';
-import {hasTerminal, print} from './output.ts';
+import {clearStatus, hasTerminal, print} from './output.ts';
 
 export async function openScreens(
 	options: CommonOptions,
@@ -10,10 +11,10 @@ export async function openScreens(
 	watch?: WatchRequest,
 ): Promise<number> {
 	const {start} = await import('../ui/start.tsx');
-	const {exitCode, summary} = await start(
-		{project: projectOptions(options), rebalance: options.rebalance, watch},
-		signal,
-	);
+	const request = {project: projectOptions(options), rebalance: options.rebalance, watch};
+	clearStatus();
+	// The screens must give the terminal back.
+	const {exitCode, summary} = await catchingInterrupts(() => start(request, signal));
 	print(...summary);
 	return exitCode;
 }

@@ -2,28 +2,33 @@ import {failureHeadings, resultLines} from '../actions/build/describe.ts';
 import {readProject} from '../actions/open.ts';
 import {WatchLoop} from '../actions/watch/loop.ts';
 import {exitCodes} from '../support/errors.ts';
+import {catchingInterrupts} from '../support/interrupts.ts';
 import {shortenMiddle} from '../support/text.ts';
-import {projectOptions} from './common.ts';
+import {progressOf, projectOptions} from './common.ts';
 import {openScreens} from './open.ts';
-import type {Handler} from './options.ts';
+import type {CommonOptions, Handler} from './options.ts';
 import {hasTerminal, note, outputWidth, print, printJson} from './output.ts';
 
-export const watch: Handler<{auto?: boolean; run?: string}> = async (options, targets, signal) => {
-	if (hasTerminal() && !options.json)
-		return openScreens(options, signal, {
-			targets,
-			check: options.run,
-			isAutomatic: options.auto ?? false,
-		});
+type Options = {auto?: boolean; run?: string};
 
-	// With no terminal there is no key to wait for.
-	const planning = await readProject(projectOptions(options), {signal, onStep: note});
+export const watch: Handler<Options> = (options, targets, signal) => {
+	if (!hasTerminal() || options.json) return watchWithoutScreens(options, targets, signal);
+	const isAutomatic = options.auto ?? false;
+	return openScreens(options, signal, {targets, check: options.run, isAutomatic});
+};
+
+/** There is no key to wait for, so every edit is built. */
+async function watchWithoutScreens(
+	options: CommonOptions & Options,
+	targets: string[],
+	signal: AbortSignal,
+): Promise<number> {
+	const planning = await readProject(projectOptions(options), progressOf(signal));
+	const show = options.json ? note : print;
 	const say = (...lines: string[]): void =>
-		(options.json ? note : print)(
-			lines.map(line => shortenMiddle(line, 2 * outputWidth())).join('\n'),
-		);
+		show(lines.map(line => shortenMiddle(line, 2 * outputWidth())).join('\n'));
 	const totals = {builds: 0, failed: 0};
-	await new WatchLoop(planning, {
+	const loop = new WatchLoop(planning, {
 		targets,
 		check: options.run,
 		isAutomatic: () => true,
@@ -32,14 +37,12 @@ export const watch: Handler<{auto?: boolean; run?: string}> = async (options, ta
 		onOutlook: ({lines, state}) => say(...lines, ...(state === 'current' ? ['Watching'] : [])),
 		onBuilt(result, check) {
 			totals.builds++;
-			totals.failed += Number(result.record.status === 'failed' || check?.passed === false);
-			say(
-				...failureHeadings(planning.project.root, result.failures),
-				...resultLines(result, check),
-				'Watching',
-			);
+			if (result.record.status === 'failed' || check?.passed === false) totals.failed++;
+			const failures = failureHeadings(planning.project.root, result.failures);
+			say(...failures, ...resultLines(result, check), 'Watching');
 		},
-	}).run(signal);
+	});
+	await catchingInterrupts(() => loop.run(signal));
 	if (options.json) printJson(totals);
 	return exitCodes.interrupted;
-};
+}

@@ -12,7 +12,7 @@ import {UserError} from '../support/errors.ts';
 import {displayPath, isFile, isInside} from '../support/files.ts';
 import {escapeRegExp, lineEndOf} from '../support/text.ts';
 import type {Project} from '../workspace/load.ts';
-import type {Draft} from './edits.ts';
+import type {Draft} from './draft.ts';
 
 /** The project's CMake function, with the text of the files that it generates from, and its C++ filter. */
 export type Helper = {module: string; templates: string; header: string; filterNamespace: string[]};

@@ -13,7 +13,7 @@ import {isNarrowed} from '../workspace/load.ts';
 import type {Planning} from '../workspace/planning.ts';
 import {chooseSplits, type Split} from './choose.ts';
 import {convertToModulo, findHelper, type Helper} from './convert.ts';
-import {Draft, type FileEdit} from './edits.ts';
+import {Draft, type FileEdit} from './draft.ts';
 import {markerSplits, moveMarkers} from './markers.ts';
 
 export type Proposal = {edits: FileEdit[]; notes: string[]; changesOrder: boolean};

@@ -1,0 +1,75 @@
+import {formatCount, formatPercent, formatSeconds, plural} from '../../support/text.ts';
+import {
+	type Account,
+	type Cause,
+	type Share,
+	type Tally,
+	treatmentNames,
+} from '../../workspace/account.ts';
+import {heading, type Line, subdued, table} from './lines.ts';
+
+/** How many of each to show. */
+export type Room = {targets: number; causes: number; filesOfCause: number};
+
+const shareOfTime = (part: Share, all: Share): string =>
+	part.compiles === 0 ? '-' : formatPercent(part.seconds / (all.seconds || 1));
+
+export function overviewLines({all, improvable, by}: Tally, basis: string): Line[] {
+	if (all.compiles === 0) return [];
+	const names = Object.keys(treatmentNames) as Array<keyof typeof treatmentNames>;
+	const parts = names
+		.filter(name => by[name].compiles > 0)
+		.map(name => `${formatCount(by[name].compiles)} ${treatmentNames[name]}`);
+	const time = `${formatSeconds(all.seconds)} of CPU time (${basis})`;
+	const gain =
+		improvable.compiles === 0
+			? 'shard-tui can improve none of them.'
+			: `shard-tui can improve ${formatCount(improvable.compiles)}, which take ${shareOfTime(improvable, all)} of that time.`;
+	return [
+		heading(`The project's own build: ${plural(all.compiles, 'compile')}, ${time}.`),
+		heading(gain),
+		parts.join(', '),
+	];
+}
+
+export function targetLines({targets}: Account, room: Room): Line[] {
+	const rows = targets.slice(0, room.targets).map(({name, all, by, instances}) => [
+		formatSeconds(all.seconds),
+		formatCount(all.compiles),
+		...[by.split, by.merged, by.lean].map(({compiles}) => (compiles ? formatCount(compiles) : '-')),
+		formatCount(instances),
+		name,
+	]);
+	const headers = ['CPU time', 'compiles', 'split', 'merged', 'lean only', 'instances', 'target'];
+	return [
+		...table(headers, rows, 'rrrrrrl'),
+		...leftOut(targets.length - rows.length, 'cheaper target'),
+	];
+}
+
+export function causeLines({causes}: Account, room: Room): Line[] {
+	if (causes.length === 0) return [];
+	return [
+		heading('Left whole, dearest first:'),
+		...causes.slice(0, room.causes).flatMap(cause => describeCause(cause, room.filesOfCause)),
+		...leftOut(causes.length - room.causes, 'more cause'),
+	];
+}
+
+const leftOut = (count: number, noun: string): Line[] =>
+	count > 0 ? [subdued(`…and ${plural(count, noun)}; list --all shows everything`)] : [];
+
+function describeCause(cause: Cause, filesShown: number): Line[] {
+	const {files, seconds, compiles, place, reason, hint} = cause;
+	const time = compiles > 0 ? `, ${formatSeconds(seconds)}` : '';
+	const names = files.slice(0, filesShown).map(({path, line}) => (line ? `${path}:${line}` : path));
+	const more = files.length - names.length;
+	const lines = names.map((name, index) =>
+		more > 0 && index === names.length - 1 ? `${name}, and ${formatCount(more)} more` : name,
+	);
+	return [
+		`${plural(files.length, 'file')}${time}: ${place ? `${place}: ` : ''}${reason}`,
+		...lines.map(line => subdued(`  ${line}`)),
+		...(hint ? [`  ${hint}`] : []),
+	];
+}

@@ -1,0 +1,42 @@
+import chalk from 'chalk';
+import {largest} from '../../support/collections.ts';
+import {columns, printable, shortenMiddle} from '../../support/text.ts';
+import {outputWidth, writeResult} from '../output.ts';
+
+/** Styles are added last, since text from a project must not bring its own. */
+export type Line = string | {text: string; style: 'bold' | 'dim' | 'yellow' | 'red'};
+
+export const heading = (text: string): Line => ({text, style: 'bold'});
+export const subdued = (text: string): Line => ({text, style: 'dim'});
+export const warning = (text: string): Line => ({text, style: 'yellow'});
+export const failure = (text: string): Line => ({text, style: 'red'});
+
+/** Prints groups of lines, with a blank line between them. Empty groups are left out. */
+export function printSections(...sections: Line[][]): void {
+	const paragraphs = sections
+		.filter(lines => lines.length > 0)
+		.map(lines => lines.map(render).join('\n'));
+	if (paragraphs.length > 0) writeResult(paragraphs.join('\n\n'));
+}
+
+function render(line: Line): string {
+	if (typeof line === 'string') return printable(line);
+	// chalk does not look at NO_COLOR.
+	return process.env['NO_COLOR'] ? printable(line.text) : chalk[line.style](printable(line.text));
+}
+
+/** Columns under their headers, or nothing for no rows. The last column holds a name. */
+export function table(headers: string[], rows: string[][], alignment: string): Line[] {
+	if (rows.length === 0) return [];
+	const leading = [headers, ...rows].map(row => row.slice(0, -1));
+	const used = largest(columns(leading, alignment), line => line.length + 2);
+	const fitted = rows.map(row => row.map((cell, index) => fitName(cell, index, row, used)));
+	const [top = '', ...lines] = columns([headers, ...fitted], alignment);
+	return [subdued(top), ...lines];
+}
+
+/** A pipe gets whole names, for grep. */
+function fitName(cell: string, index: number, row: string[], used: number): string {
+	const isShortened = process.stdout.isTTY && index === row.length - 1;
+	return isShortened ? shortenMiddle(cell, Math.max(20, outputWidth() - used)) : cell;
+}
