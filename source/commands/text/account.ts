@@ -33,13 +33,17 @@ export function overviewLines({all, improvable, by}: Tally, basis: string): Line
 }
 
 export function targetLines({targets}: Account, room: Room): Line[] {
-	const rows = targets.slice(0, room.targets).map(({name, all, by, instances}) => [
-		formatSeconds(all.seconds),
-		formatCount(all.compiles),
-		...[by.split, by.merged, by.lean].map(({compiles}) => (compiles ? formatCount(compiles) : '-')),
-		formatCount(instances),
-		name,
-	]);
+	const rows = targets
+		.slice(0, room.targets)
+		.map(({name, all, by, instances}) => [
+			formatSeconds(all.seconds),
+			formatCount(all.compiles),
+			...[by.split, by.merged, by.lean].map(({compiles}) =>
+				compiles ? formatCount(compiles) : '-',
+			),
+			formatCount(instances),
+			name,
+		]);
 	const headers = ['CPU time', 'compiles', 'split', 'merged', 'lean only', 'instances', 'target'];
 	return [
 		...table(headers, rows, 'rrrrrrl'),
