@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type {Edit} from './scanner/code.ts';
+import {applyEdits, type Edit, insertion, orderEdits} from './scanner/code.ts';
 import type {CppFile} from './scanner/cpp-file.ts';
 import {parseInclude, type SourceTree} from './source-tree.ts';
 
@@ -18,6 +18,58 @@ export function relocateIncludes(file: CppFile, tree: SourceTree, directory: str
 		return header ? [{start, end, text: includeLine(directory, header)}] : [];
 	});
 }
+
+/** Makes a copy find the headers beside the original, by the paths that their `__FILE__` had. */
+export function anchorIncludes(file: CppFile, tree: SourceTree, spelledPath: string): Edit[] {
+	return file.directives.flatMap(({keyword, rest, start, end}) => {
+		const include = keyword === 'include' ? parseInclude(rest) : undefined;
+		if (!include || !tree.resolveBeside(file.path, include)) return [];
+		const operand = `"${include.name}"`;
+		const offset = start + file.text({start, end}).indexOf(operand);
+		const text = `"${spellBeside(spelledPath, include.name)}"`;
+		return offset < start
+			? [{start, end, text: `#include ${text}`}]
+			: [{start: offset, end: offset + operand.length, text}];
+	});
+}
+
+/** As a compiler does: it joins the two, and leaves any `..` in place. */
+export const spellBeside = (includer: string, name: string): string =>
+	path.isAbsolute(name) ? name : `${path.dirname(includer)}/${name}`;
+
+/** A file's path as the plain build spells it, which is what `__FILE__` gives. */
+export function spellingOf(
+	file: string,
+	commands: ReadonlyArray<{file: string; spelledFile?: string}>,
+): string {
+	const neighbour = commands.find(command => path.dirname(command.file) === path.dirname(file));
+	const spelled = neighbour?.spelledFile;
+	return spelled && path.isAbsolute(spelled) ? spellBeside(spelled, path.basename(file)) : file;
+}
+
+export const lineDirective = (line: number, spelledPath: string): string =>
+	`#line ${line} "${spelledPath.replaceAll(/["\\]/g, String.raw`\$&`)}"`;
+
+/** An edited copy of a file, with its comments, in which every line keeps its file and number. */
+export function copyWithLines(file: CppFile, edits: Edit[], spelledPath: string): string {
+	const resume = (line: number): string => `\n${lineDirective(line, spelledPath)}`;
+	const ordered = orderEdits(edits);
+	const shifting = new Set(ordered.filter(edit => shiftsLines(file, edit)));
+	const numbered = ordered.map(edit =>
+		shifting.has(edit) ? {...edit, text: `${edit.text}${resume(file.lineAt(edit.end))}\n`} : edit,
+	);
+	// A `#line` in a branch that is not taken has no effect, so it is repeated where branches end.
+	const firstGuarded = [...shifting].find(({end}) => file.guardsAt(end).length > 0);
+	const repeated = file
+		.directivesIn({start: firstGuarded?.end ?? file.code.length, end: file.code.length})
+		.filter(({keyword}) => /^(?:el|endif)/.test(keyword))
+		.map(({end}) => insertion(end, resume(file.lineAt(end) + 1)));
+	const text = applyEdits(file.source, [...repeated, ...numbered]);
+	return `${lineDirective(1, spelledPath)}\n${text}\n`;
+}
+
+const shiftsLines = (file: CppFile, {start, end, text}: Edit): boolean =>
+	text.split('\n').length - 1 !== file.lineAt(end) - file.lineAt(start);
 
 /** Why a copy of this file in another directory could mean something else, if it could. */
 export function findUnmovable(file: CppFile): {offset: number; reason: string} | undefined {

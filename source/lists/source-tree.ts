@@ -12,8 +12,9 @@ export type Include = {name: string; isQuoted: boolean};
 export type IncludeDirectories = readonly string[] | undefined;
 
 export function parseInclude(operand: string): Include | undefined {
-	const match = /^(?:"([^"\n]+)"|<([^>\n]+)>)/.exec(operand);
-	return match ? {name: match[1] ?? match[2]!, isQuoted: match[1] !== undefined} : undefined;
+	const [, quoted, angled] = /^(?:"([^"\n]+)"|<([^>\n]+)>)/.exec(operand) ?? [];
+	const name = quoted ?? angled;
+	return name === undefined ? undefined : {name, isQuoted: quoted !== undefined};
 }
 
 /** A snapshot of a project's files: each is read and scanned at most once. */
@@ -23,6 +24,9 @@ export class SourceTree {
 	readonly #versions = new Map<string, string>();
 	readonly #scanned = new Map<string, CppFile>();
 	readonly #includes = new Map<string, Include[]>();
+	/** Headers that were found beside their includer: a copy names them by their place. */
+	readonly #neighbours = new Set<string>();
+	readonly #included = new Map<IncludeDirectories, Map<string, string[]>>();
 	readonly #exists = new Map<string, boolean>();
 	readonly #searches = new Map<IncludeDirectories, Map<string, string | undefined>>();
 	#files: string[] | undefined;
@@ -34,22 +38,23 @@ export class SourceTree {
 		if (!earlier) return;
 		this.#files = earlier.#files;
 		for (const [file, version] of earlier.#versions) {
-			if (versionOf(file) !== version || !earlier.#texts.has(file)) continue;
+			if (!earlier.#texts.has(file) || versionOf(file) !== version) continue;
 			this.#versions.set(file, version);
-			this.#texts.set(file, earlier.#texts.get(file)!);
-			if (earlier.#scanned.has(file)) this.#scanned.set(file, earlier.#scanned.get(file)!);
-			if (earlier.#includes.has(file)) this.#includes.set(file, earlier.#includes.get(file)!);
+			copyEntry(earlier.#texts, this.#texts, file);
+			copyEntry(earlier.#scanned, this.#scanned, file);
+			copyEntry(earlier.#includes, this.#includes, file);
 		}
 	}
 
 	/** Every file outside hidden, dependency and build directories. Linked directories are not entered. */
 	get files(): string[] {
-		return (this.#files ??= walk(this.root, [], true).sort());
+		this.#files ??= walk(this.root, [], true).sort();
+		return this.#files;
 	}
 
 	/** The files that anything derived from this tree depends on. */
 	get filesRead(): string[] {
-		return [...this.#texts.keys()];
+		return [...new Set([...this.#texts.keys(), ...this.#neighbours])];
 	}
 
 	text(file: string): string {
@@ -73,30 +78,26 @@ export class SourceTree {
 	resolveBeside(includer: string, include: Include): string | undefined {
 		if (!include.isQuoted) return undefined;
 		const candidate = path.resolve(path.dirname(includer), include.name);
-		return this.#isFile(candidate) ? candidate : undefined;
+		if (!this.#isFile(candidate)) return undefined;
+		this.#neighbours.add(candidate);
+		return candidate;
 	}
 
 	/** The project headers that a file names, whatever guards surround them. */
 	includedBy(file: string, directories: IncludeDirectories): string[] {
-		const includes = cached(this.#includes, file, () =>
-			Array.from(this.text(file).matchAll(/^[ \t]*#[ \t]*include[ \t]*(.*)/gm)).flatMap(
-				match => parseInclude(match[1]!) ?? [],
+		const byFile = cached(this.#included, directories, () => new Map());
+		return cached(byFile, file, () =>
+			cached(this.#includes, file, () => findIncludes(this.text(file))).flatMap(
+				include => this.resolve(file, include, directories) ?? [],
 			),
 		);
-		return includes.flatMap(include => this.resolve(file, include, directories) ?? []);
 	}
 
 	resolve(includer: string, include: Include, directories: IncludeDirectories): string | undefined {
 		const searches = cached(this.#searches, directories, () => new Map());
 		return (
 			this.resolveBeside(includer, include) ??
-			cached(searches, include.name, () =>
-				directories
-					? directories
-							.map(directory => path.resolve(directory, include.name))
-							.find(file => this.#isFile(file))
-					: this.#findByName(include.name),
-			)
+			cached(searches, include.name, () => this.#search(include.name, directories))
 		);
 	}
 
@@ -113,10 +114,24 @@ export class SourceTree {
 		return cached(this.#exists, file, () => isFile(file));
 	}
 
-	#findByName(name: string): string | undefined {
+	#search(name: string, directories: IncludeDirectories): string | undefined {
+		if (directories) {
+			const candidates = directories.map(directory => path.resolve(directory, name));
+			return (path.isAbsolute(name) ? [name] : candidates).find(file => this.#isFile(file));
+		}
 		this.#filesByName ??= groupBy(this.files, file => path.basename(file));
 		return this.#filesByName.get(path.basename(name))?.find(file => file.endsWith(`/${name}`));
 	}
+}
+
+const findIncludes = (text: string): Include[] =>
+	Array.from(text.matchAll(/^[ \t]*#[ \t]*include[ \t]*(.*)/gm)).flatMap(
+		([, operand = '']) => parseInclude(operand) ?? [],
+	);
+
+function copyEntry<Value>(from: Map<string, Value>, to: Map<string, Value>, key: string): void {
+	const value = from.get(key);
+	if (value !== undefined) to.set(key, value);
 }
 
 function readLimited(file: string, size: number): string {

@@ -5,6 +5,7 @@ const spellings = {
 	f16: ['fp16', 'half', 'float16', 'hp'],
 	bf16: ['b16', 'bhalf', 'bfloat16'],
 	f32: ['fp32', 'float', 'float32', 'single', 'sp'],
+	tf32: ['tfloat32', 'xf32'],
 	f64: ['fp64', 'double', 'float64', 'dp'],
 };
 

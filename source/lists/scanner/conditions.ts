@@ -14,13 +14,13 @@ export const guardMacros = (guards: Guards): string[] =>
 		.flat()
 		.flatMap(line => line.replace(/^#\w+/, '').match(/\b(?!defined\b)[A-Za-z_]\w*/g) ?? []);
 
-/** These differ between the host and device passes, so a stub and its kernel could land in different files. */
+/** The compiler sets these in its device passes, and not in its host pass. */
 export const isDeviceOnlyMacro = (name: string): boolean =>
 	/^__(?:gfx|GFX|AMDGCN|amdgcn|AMDGPU|HIP_DEVICE_COMPILE|HIP_ARCH|CUDA_ARCH(?!_LIST)|NVPTX|SYCL_DEVICE_ONLY)/.test(
 		name,
 	);
 
-/** Only counts and costs rest on this: generated code repeats the guards and lets the compiler decide. */
+/** A first look: generated code keeps the guards, and lets the compiler decide. */
 export const guardsHold = (guards: Guards, lookup: MacroLookup): boolean =>
 	guards.every(branch =>
 		branch.every((line, index) => conditionHolds(line, lookup) === (index === branch.length - 1)),
@@ -29,8 +29,9 @@ export const guardsHold = (guards: Guards, lookup: MacroLookup): boolean =>
 function conditionHolds(line: string, lookup: MacroLookup): boolean {
 	const [, keyword = '', condition = ''] = /^#(?:el(?=if))?(\w+)\s*(.*)$/s.exec(line) ?? [];
 	if (keyword === 'else') return true;
-	if (keyword === 'if') return evaluate(condition, lookup, []) !== 0;
-	return (lookup(condition.trim()) !== undefined) === (keyword === 'ifdef');
+	if (keyword === 'if') return evaluate(condition, lookup, new Map(), 0) !== 0;
+	const isDefined = lookup(condition.trim()) !== undefined;
+	return keyword === 'ifdef' ? isDefined : !isDefined;
 }
 
 type Operator = [precedence: number, apply: (a: number, b: number) => number | boolean];
@@ -59,10 +60,21 @@ const operators = new Map<string, Operator>([
 const maximumTokens = 1000;
 const maximumMacroDepth = 4;
 
-function evaluate(condition: string, lookup: MacroLookup, expanding: string[]): number {
+/** `values` holds each macro that was met, so that none is expanded twice or inside itself. */
+function evaluate(
+	condition: string,
+	lookup: MacroLookup,
+	values: Map<string, number>,
+	depth: number,
+): number {
 	const tokens = condition.match(/\w+|\|\||&&|[=!<>]=|<<|>>|\S/g)?.slice(0, maximumTokens) ?? [];
 	let position = 0;
-	const take = (token: string): boolean => tokens[position] === token && ++position > 0;
+
+	function take(token: string): boolean {
+		if (tokens[position] !== token) return false;
+		position++;
+		return true;
+	}
 
 	function operand(): number {
 		if (take('!')) return Number(operand() === 0);
@@ -79,19 +91,24 @@ function evaluate(condition: string, lookup: MacroLookup, expanding: string[]): 
 			return Number(isDefined);
 		}
 		const token = tokens[position++] ?? '0';
-		if (/^\d/.test(token)) return Number.parseInt(token);
+		if (/^\d/.test(token)) return Number.parseInt(token, /^0\d/.test(token) ? 8 : undefined);
 		if (token === 'true') return 1;
-		if (expanding.includes(token) || expanding.length >= maximumMacroDepth) return 0;
-		return evaluate(lookup(token) ?? '0', lookup, [...expanding, token]);
+		if (!values.has(token) && depth < maximumMacroDepth) {
+			values.set(token, 0);
+			values.set(token, evaluate(lookup(token) ?? '0', lookup, values, depth + 1));
+		}
+		return values.get(token) ?? 0;
 	}
 
 	function binary(floor: number): number {
 		let value = operand();
 		for (;;) {
 			const operator = operators.get(tokens[position] ?? '');
-			if (!operator || operator[0] <= floor) return value;
+			if (!operator) return value;
+			const [precedence, apply] = operator;
+			if (precedence <= floor) return value;
 			position++;
-			value = Number(operator[1](value, binary(operator[0])));
+			value = Number(apply(value, binary(precedence)));
 		}
 	}
 

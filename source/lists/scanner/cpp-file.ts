@@ -1,5 +1,13 @@
-import {countUpTo} from '../../support/collections.ts';
-import {blankLiterals, compact, NotUnderstood, type Span, stripComments} from './code.ts';
+import {countUpTo, groupBy} from '../../support/collections.ts';
+import {
+	blank,
+	blankLiterals,
+	compact,
+	NotUnderstood,
+	normalizeLineEnds,
+	type Span,
+	stripComments,
+} from './code.ts';
 import type {Guards} from './conditions.ts';
 import {type Declaration, scanDeclarations} from './declarations.ts';
 
@@ -11,46 +19,51 @@ export type Directive = Span & {
 };
 
 const maximumGuardDepth = 256;
+const maximumBranches = 1024;
+const directivePattern = /^[ \t\v]*#[ \t]*(\w*)[^\n\\]*(?:\\[\s\S][^\n\\]*)*/gm;
 
-/** A C++ file seen without running the preprocessor. `code` and `bare` share their offsets. */
+export const isConditional = ({keyword}: {keyword: string}): boolean =>
+	/^(?:if|elif|else$|endif$)/.test(keyword);
+
+/** A C++ file seen without running the preprocessor. Its three texts share their offsets. */
 export class CppFile {
 	readonly path: string;
-	/** The text without comments. */
+	/** The text with its comments. */
+	readonly source: string;
+	/** `source` with comments blanked. */
 	readonly code: string;
 	/** `code` with literals and directives blanked, so that every bracket in it is structure. */
 	readonly bare: string;
 	readonly directives: Directive[] = [];
 	readonly #directiveEnds: number[];
 	#declarations: Declaration[] | undefined;
+	#declarationsByName: Map<string | undefined, Declaration[]> | undefined;
 	#lineBreaks: number[] | undefined;
 
 	constructor(path: string, text: string) {
 		this.path = path;
-		this.code = stripComments(text);
-		let guards: Guards = [];
-		const directive = /^[ \t\v]*#[ \t]*(\w*)[^\n\\]*(?:\\[\s\S][^\n\\]*)*/gm;
+		this.source = normalizeLineEnds(text);
+		this.code = stripComments(this.source);
 		this.bare = blankLiterals(this.code).replace(
-			directive,
+			directivePattern,
 			(match, keyword: string, start: number) => {
-				const end = start + match.length;
-				const rest = this.code
-					.slice(start + match.indexOf(keyword, match.indexOf('#')) + keyword.length, end)
-					.replaceAll('\\\n', '')
-					.trim();
-				guards = this.#guardsAfter(guards, keyword, rest, start);
-				this.directives.push({start, end, keyword, rest, guards});
-				return ' '.repeat(match.length);
+				const operandStart = start + match.indexOf(keyword, match.indexOf('#')) + keyword.length;
+				this.#addDirective({start, end: start + match.length}, keyword, operandStart);
+				return blank(match);
 			},
 		);
 		this.#directiveEnds = this.directives.map(({end}) => end);
-		if (guards.length > 0) {
-			const opening = this.directives.findLast(({keyword}) => keyword.startsWith('if'))!;
-			throw this.notUnderstood(opening.start, 'an #if is never closed; add its #endif');
-		}
+		this.#assertGuardsClosed();
 	}
 
 	get declarations(): Declaration[] {
-		return (this.#declarations ??= scanDeclarations(this));
+		this.#declarations ??= scanDeclarations(this);
+		return this.#declarations;
+	}
+
+	declarationsOf(name: string): Declaration[] {
+		this.#declarationsByName ??= groupBy(this.declarations, declaration => declaration.name);
+		return this.#declarationsByName.get(name) ?? [];
 	}
 
 	text({start, end}: Span): string {
@@ -69,31 +82,49 @@ export class CppFile {
 	}
 
 	lineAt(offset: number): number {
-		let end = -1;
-		this.#lineBreaks ??= this.code
-			.replaceAll('\v', '\n')
-			.split('\n')
-			.slice(0, -1)
-			.map(line => (end += line.length + 1));
+		this.#lineBreaks ??= findLineBreaks(this.source);
 		return countUpTo(this.#lineBreaks, offset - 1) + 1;
 	}
 
-	notUnderstood(offset: number, reason: string): NotUnderstood {
-		return new NotUnderstood(this.path, this.lineAt(offset), reason);
+	notUnderstood(offset: number, reason: string, fix?: string): NotUnderstood {
+		return new NotUnderstood(this.path, this.lineAt(offset), reason, fix);
 	}
 
-	#guardsAfter(guards: Guards, keyword: string, rest: string, offset: number): Guards {
-		if (!/^(?:if|elif|else$|endif$)/.test(keyword)) return guards;
-		const line = `#${keyword} ${compact(rest)}`.trim();
+	#addDirective({start, end}: Span, keyword: string, operandStart: number): void {
+		const rest = this.code.slice(operandStart, end).replaceAll('\\\n', '').trim();
+		const before = this.directives.at(-1)?.guards ?? [];
+		const guards = isConditional({keyword})
+			? this.#guardsAfter(before, `#${keyword} ${compact(rest)}`.trim(), keyword, start)
+			: before;
+		this.directives.push({start, end, keyword, rest, guards});
+	}
+
+	#guardsAfter(guards: Guards, line: string, keyword: string, offset: number): Guards {
+		const refuse = (reason: string): Error => this.notUnderstood(offset, reason);
 		if (keyword.startsWith('if')) {
 			if (guards.length < maximumGuardDepth) return [...guards, [line]];
-			throw this.notUnderstood(
-				offset,
-				`#if blocks nest deeper than the limit of ${maximumGuardDepth}`,
-			);
+			throw refuse(`#if blocks nest deeper than the limit of ${maximumGuardDepth}`);
 		}
 		const branch = guards.at(-1);
-		if (!branch) throw this.notUnderstood(offset, `#${keyword} has no #if; remove it or add one`);
-		return keyword === 'endif' ? guards.slice(0, -1) : guards.with(-1, [...branch, line]);
+		if (!branch) throw refuse(`#${keyword} has no #if; remove it or add one`);
+		if (keyword === 'endif') return guards.slice(0, -1);
+		if (branch.length < maximumBranches) return guards.with(-1, [...branch, line]);
+		throw refuse(`an #if has more branches than the limit of ${maximumBranches}`);
 	}
+
+	#assertGuardsClosed(): void {
+		const depth = this.directives.at(-1)?.guards.length ?? 0;
+		const opening = this.directives.findLast(
+			({keyword, guards}) => keyword.startsWith('if') && guards.length === depth,
+		);
+		if (opening) throw this.notUnderstood(opening.start, 'an #if is never closed; add its #endif');
+	}
+}
+
+function findLineBreaks(text: string): number[] {
+	const breaks: number[] = [];
+	for (let index = text.indexOf('\n'); index >= 0; index = text.indexOf('\n', index + 1)) {
+		breaks.push(index);
+	}
+	return breaks;
 }

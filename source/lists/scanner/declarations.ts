@@ -1,12 +1,6 @@
-import {splitBracketed} from './brackets.ts';
+import {trimSpan} from './brackets.ts';
 import {compact, type Span} from './code.ts';
-import type {CppFile} from './cpp-file.ts';
-
-/**
- * `shared` may be repeated in every shard; `once` (a function or variable definition) must exist in one file only;
- * `instantiation` is an explicit one; `macro` is a statement whose meaning is hidden.
- */
-export type DeclarationKind = 'shared' | 'once' | 'instantiation' | 'macro';
+import {afterTemplateHead, type DeclarationKind, readHead} from './heads.ts';
 
 export type Declaration = Span & {
 	kind: DeclarationKind;
@@ -19,125 +13,135 @@ export type Declaration = Span & {
 	bodyStart: number | undefined;
 };
 
+type Scanned = {code: string; bare: string; notUnderstood(offset: number, reason: string): Error};
+
 const maximumNesting = 256;
 
 /** The declarations at namespace scope, in order. */
-export function scanDeclarations(file: CppFile): Declaration[] {
-	const {bare} = file;
-	const declarations: Declaration[] = [];
-	const open: number[] = [];
-	let scopes: readonly string[] = [];
-	let start = 0;
-	const finish = (end: number, bodyStart?: number): void => {
-		const first = end - bare.slice(start, end).trimStart().length;
-		if (end - first > 1) declarations.push(describe(file, {start: first, end}, scopes, bodyStart));
-		start = end;
-	};
+export const scanDeclarations = (file: Scanned): Declaration[] => new Scanner(file).scan();
 
-	for (const {0: mark, index} of bare.matchAll(/[(){};]/g)) {
-		if (mark === ';') {
-			if (open.length === 0) finish(index + 1);
-		} else if (mark === '{' && open.length === 0 && opensScope(bare.slice(start, index))) {
-			scopes = [
-				...scopes,
-				compact(file.code.slice(index - bare.slice(start, index).trimStart().length, index)),
-			];
-			start = index + 1;
-		} else if (mark === '{' || mark === '(') {
-			open.push(index);
-		} else if (mark === '}' && open.length === 0 && scopes.length > 0) {
-			finish(index);
-			scopes = scopes.slice(0, -1);
-			start = index + 1;
+class Scanner {
+	readonly #file: Scanned;
+	readonly #declarations: Declaration[] = [];
+	/** The brackets that are open in the current declaration. */
+	readonly #open: number[] = [];
+	#scopes: readonly string[] = [];
+	#start = 0;
+	/** Each is worked out once for a declaration, however many brackets it has. */
+	#hasBraces = false;
+	#hasParentheses = false;
+	#mayBeFunction: boolean | undefined;
+
+	constructor(file: Scanned) {
+		this.#file = file;
+	}
+
+	scan(): Declaration[] {
+		const {bare} = this.#file;
+		for (const {0: mark, index} of bare.matchAll(/[(){};]/g)) {
+			if (mark === '{' || mark === '(') this.#enter(index);
+			else if (mark !== ';') this.#leave(index);
+			else if (this.#open.length === 0) this.#finish(index + 1);
+		}
+		if (this.#open.length > 0 || this.#scopes.length > 0) {
+			const offset = this.#open.at(-1) ?? bare.length - 1;
+			throw this.#file.notUnderstood(offset, 'a bracket is never closed; close it');
+		}
+		this.#finish(bare.length);
+		return this.#declarations;
+	}
+
+	#enter(index: number): void {
+		const {bare, code} = this.#file;
+		const isFirstBrace = bare[index] === '{' && this.#open.length === 0 && !this.#hasBraces;
+		const head = isFirstBrace ? trimSpan(bare, {start: this.#start, end: index}) : undefined;
+		this.#hasBraces ||= isFirstBrace;
+		if (head && opensScope(bare.slice(head.start, head.end))) {
+			this.#scopes = [...this.#scopes, compact(code.slice(head.start, index))];
+			this.#restart(index + 1);
 		} else {
-			const opener = open.pop();
-			if (opener === undefined || (bare[opener] === '{') !== (mark === '}')) {
-				throw file.notUnderstood(
-					opener ?? index,
-					`brackets do not balance; close the one that opens here`,
-				);
-			}
-			if (mark === '}' && open.length === 0 && isFunctionHead(bare, start, opener))
-				finish(index + 1, opener);
+			this.#open.push(index);
 		}
-		if (open.length + scopes.length > maximumNesting) {
-			throw file.notUnderstood(index, `brackets nest deeper than the limit of ${maximumNesting}`);
+		if (this.#open.length + this.#scopes.length > maximumNesting) {
+			const reason = `brackets nest deeper than the limit of ${maximumNesting}`;
+			throw this.#file.notUnderstood(index, reason);
 		}
 	}
-	if (open.length > 0 || scopes.length > 0) {
-		throw file.notUnderstood(open.at(-1) ?? bare.length - 1, 'a bracket is never closed; close it');
+
+	#leave(index: number): void {
+		const {bare} = this.#file;
+		const isBrace = bare[index] === '}';
+		const opener = this.#open.pop();
+		if (opener === undefined && isBrace && this.#scopes.length > 0) {
+			this.#finish(index);
+			this.#scopes = this.#scopes.slice(0, -1);
+			this.#restart(index + 1);
+			return;
+		}
+		if (opener === undefined || (bare[opener] === '{') !== isBrace) {
+			const reason = 'brackets do not balance; close the one that opens here';
+			throw this.#file.notUnderstood(opener ?? index, reason);
+		}
+		if (this.#open.length > 0) return;
+		if (!isBrace) this.#leaveParentheses(opener, index);
+		else if (this.#endsFunction(opener, index)) this.#finish(index + 1, opener);
 	}
-	finish(bare.length);
-	return declarations;
+
+	/** `_Pragma(...)` needs no semicolon. */
+	#leaveParentheses(opener: number, close: number): void {
+		const isFirst = !this.#hasParentheses;
+		this.#hasParentheses = true;
+		if (isFirst && this.#file.bare.slice(this.#start, opener).trim() === '_Pragma') {
+			this.#finish(close + 1);
+		}
+	}
+
+	#endsFunction(opener: number, close: number): boolean {
+		if (!this.#hasParentheses) return false;
+		const {bare} = this.#file;
+		this.#mayBeFunction ??= mayBeFunction(bare, {start: this.#start, end: opener});
+		if (!this.#mayBeFunction) return false;
+		const tail = bare.slice(Math.max(this.#start, opener - 400), opener).trimEnd();
+		return endOfSignature.test(tail) || isFollowedByDeclaration(bare, close + 1);
+	}
+
+	#finish(end: number, bodyStart?: number): void {
+		const {bare} = this.#file;
+		const {start} = trimSpan(bare, {start: this.#start, end});
+		if (end - start > 1) {
+			const head = readHead(bare, {start, end}, bodyStart);
+			this.#declarations.push({start, end, scopes: this.#scopes, bodyStart, ...head});
+		}
+		this.#restart(end);
+	}
+
+	#restart(start: number): void {
+		this.#start = start;
+		this.#hasBraces = false;
+		this.#hasParentheses = false;
+		this.#mayBeFunction = undefined;
+	}
 }
+
+const endOfSignature = /\)(?:\s|&|const|noexcept|override)*(?:->[^;{}]*)?$/;
 
 const opensScope = (head: string): boolean =>
-	/^(?:(?:inline\s+)?namespace\b[^=]*|extern\s*" *")$/.test(head.trim());
+	/^(?:(?:inline\s+)?namespace\b[^=]*|extern\s*" *")$/.test(head);
 
-function isFunctionHead(bare: string, start: number, brace: number): boolean {
-	// The window keeps a declaration with many braces linear.
-	const tail = bare.slice(Math.max(start, brace - 400), brace).trimEnd();
-	if (!/\)(?:\s|const|noexcept|override)*(?:->[^;{}]*)?$/.test(tail)) return false;
-	const head = bare.slice(afterTemplateHead(bare, start), brace).trimStart();
-	return !/^(?:struct|class|union|enum|using|typedef)\b|^[^(]*(?<!operator\W{0,2})=/.test(head);
+function mayBeFunction(bare: string, span: Span): boolean {
+	const head = bare.slice(afterTemplateHead(bare, span), span.end).trimStart();
+	return !/^(?:struct|class|union|enum|using|typedef)\b|^[^(]*(?<!operator\W{0,3})=/.test(head);
 }
 
-function afterTemplateHead(bare: string, start: number): number {
-	const head = /\s*template\s*</y;
-	head.lastIndex = start;
-	return head.test(bare)
-		? (splitBracketed(bare, head.lastIndex - 1)?.close ?? start - 1) + 1
-		: start;
-}
-
-const attributes =
-	/\[\[.*?\]\]|\b__(?:attribute__|declspec|launch_bounds__)\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)/gs;
-
-function describe(
-	file: CppFile,
-	span: Span,
-	scopes: readonly string[],
-	bodyStart: number | undefined,
-): Declaration {
-	const headStart = afterTemplateHead(file.bare, span.start);
-	const isTemplate =
-		headStart > span.start && !/<\s*>$/.test(file.bare.slice(span.start, headStart));
-	const head = file.bare
-		.slice(headStart, bodyStart ?? span.end)
-		.replace(attributes, ' ')
-		.trim();
-	const kind = isTemplate ? 'shared' : kindOf(head, bodyStart !== undefined);
-	return {start: span.start, end: span.end, kind, name: nameOf(head), scopes, headStart, bodyStart};
-}
-
-function kindOf(head: string, hasBody: boolean): DeclarationKind {
-	if (/^(?:using|typedef|namespace|static_assert|extern\s+template)\b/.test(head)) return 'shared';
-	if (/^template\b/.test(head)) return 'instantiation';
-	if (hasBody)
-		return /^[^(]*\b(?:inline|constexpr|consteval|__forceinline__)\b/.test(head)
-			? 'shared'
-			: 'once';
-	if (/^(?:struct|class|union|enum)\b/.test(head))
-		return /\}\s*;$|^[\w\s:]*;$/.test(head) ? 'shared' : 'once';
-	if (/^\w+\s*(?:\(|;|$)|^[A-Z_][A-Z\d_]+\s+(?:namespace|using|template)\b/.test(head))
-		return 'macro';
-	const specifiers = /^[^=({]*/.exec(head)![0];
-	if (/\bextern\b/.test(specifiers)) return /[={]/.test(head) ? 'once' : 'shared';
-	if (/\b(?:constexpr|inline)\b|\bvoid\s+\w/.test(specifiers)) return 'shared';
-	// A constant with a call in its initialiser could have a side effect.
-	return /\bconst\s[^*]*$/.test(specifiers) && /^[^({]*=[^({]*$/.test(head) ? 'shared' : 'once';
-}
-
-function nameOf(head: string): string | undefined {
-	if (/^(?:using\s+namespace|static_assert)\b/.test(head)) return undefined;
-	const introduced = /^(?:struct|class|union|enum(?:\s+class|\s+struct)?)\s+(\w+)/.exec(head);
-	return (introduced ?? /\b(\w+)\s*[=({[;]/.exec(head))?.[1];
+/** An initialiser's braces are followed by more of the same declaration, and a body's are not. */
+function isFollowedByDeclaration(bare: string, offset: number): boolean {
+	const next = /\s*(?:(?!catch\b)[\w}[]|$)/y;
+	next.lastIndex = offset;
+	return next.test(bare);
 }
 
 export const namespaceOf = (scopes: readonly string[]): string[] =>
-	scopes.flatMap(scope =>
-		scope.startsWith('namespace ') ? (scope.slice(10).match(/\w+/g) ?? []) : [],
-	);
+	scopes.flatMap(scope => /^namespace (.*)/.exec(scope)?.[1]?.match(/\w+/g) ?? []);
 
 export const isInUnnamedNamespace = (declaration: Declaration): boolean =>
 	declaration.scopes.includes('namespace');
