@@ -43,8 +43,13 @@ const {metafile} = await build({
 	splitting: true,
 	chunkNames: 'chunks/[name]-[hash]',
 });
-await build({...shared, entryPoints: ['source/build-step.ts']});
-fs.cpSync('source/overlay/cmake', 'dist', {recursive: true});
+await build({
+	...shared,
+	entryPoints: ['source/build-step.ts'],
+	outdir: 'dist/overlay',
+	outExtension: {'.js': '.mjs'},
+});
+fs.cpSync('source/overlay/cmake', 'dist/overlay', {recursive: true});
 fs.writeFileSync(
 	'presets/schema.json',
 	`${JSON.stringify(z.toJSONSchema(configSchema, {io: 'input'}), undefined, '\t')}\n`,

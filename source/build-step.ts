@@ -1,28 +1,29 @@
-// The entry point of the build step. It is bundled alone and copied into the build directory.
+// The entry point of the build steps. It is bundled alone and copied into the build directory.
 
-import {keepVariable, regenerate} from './overlay/regenerate.ts';
-import {openBuild} from './project/locate.ts';
-import {readStoredPlan} from './state/stored-plan.ts';
-import {describeError, UserError} from './support/errors.ts';
+import {checkShards} from './overlay/steps/check.ts';
+import {declareLists} from './overlay/steps/declare.ts';
+import {generateShards} from './overlay/steps/generate.ts';
+import {outcomes, requireStoredPlan, type StepResult} from './overlay/steps/update.ts';
+import {openBuild, requireBuild} from './project/locate.ts';
+import {assertOwnDirectory} from './state/manifest.ts';
+import {describeError, exitCodes} from './support/errors.ts';
 import {realPath} from './support/files.ts';
 import {printable} from './support/text.ts';
 
-/** Tells regenerate.cmake that the build file is behind the plan. Any other failure makes it build the originals. */
-const mustRunAgain = 3;
+function runStep([directory = '.', step, target = '']: string[]): Promise<StepResult> {
+	const buildPath = realPath(directory);
+	assertOwnDirectory(buildPath);
+	const plan = requireStoredPlan(buildPath);
+	const build = requireBuild({root: plan.root, buildPath, build: openBuild(buildPath, plan.root)});
+	if (step === 'declare') return declareLists(build, plan);
+	return step === 'check' ? checkShards(build, plan, target) : generateShards(build, plan, target);
+}
 
 try {
-	const buildPath = realPath(process.argv[2]!);
-	const plan = readStoredPlan(buildPath);
-	const build = plan && openBuild(buildPath, plan.root);
-	if (!plan || !build) throw new UserError('The plan is missing.', 'Run shard-tui write.');
-	const {notices, isBuildFileBehind} = await regenerate(
-		build,
-		plan,
-		process.env[keepVariable]?.split(' ') ?? [],
-	);
+	const {outcome, notices} = await runStep(process.argv.slice(2));
 	for (const notice of notices) console.log(printable(`shard-tui: ${notice}`));
-	if (isBuildFileBehind) process.exitCode = mustRunAgain;
+	process.exitCode = outcomes[outcome];
 } catch (error) {
 	console.error(printable(`shard-tui: ${describeError(error)}`));
-	process.exitCode = 1;
+	process.exitCode = exitCodes.failed;
 }

@@ -4,7 +4,8 @@ import type {Plan} from '../plan/planner.ts';
 import {inBuildDirectory} from '../state/lock.ts';
 import type {ProjectOptions} from '../workspace/load.ts';
 import type {Planning} from '../workspace/planning.ts';
-import {readProject} from './open.ts';
+import {runGenerators} from './generate.ts';
+import {optionsOf, readProject} from './open.ts';
 import {chosenPlan, type PlanChoice, withSavedChoices} from './plan.ts';
 
 export type WriteRequest = PlanChoice & Progress;
@@ -23,8 +24,11 @@ export async function writeUnderLock(
 	request: WriteRequest,
 ): Promise<Written> {
 	const {signal, onStep} = request;
-	const planning = await readProject(withSavedChoices(options, request), request);
+	let planning = await readProject(withSavedChoices(options, request), request);
+	const reload = (current: Planning): Promise<Planning> => readProject(optionsOf(current), request);
+	if (await runGenerators(planning.project, request)) planning = await reload(planning);
 	return writeOverlay(planning, {
+		reload,
 		makePlan: current => chosenPlan(current, request),
 		reusesFiles: request.plan === undefined,
 		signal,

@@ -7,8 +7,8 @@ export function chooseJobPool(
 	{project, limits, choices, workload}: Planning,
 	plan: Plan,
 	areShardsKept: boolean,
-): StoredPlan['jobPool'] {
-	const earlier = project.stored;
+): StoredPlan['jobPools'][number] | undefined {
+	const earlier = {jobPool: project.stored?.jobPools[0]};
 	const isOldDepthFine =
 		(earlier?.jobPool?.depth ?? Infinity) <= plan.safeJobs &&
 		(earlier?.jobPool?.depth ?? Infinity) >= Math.min(limits.jobs, plan.safeJobs);

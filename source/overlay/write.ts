@@ -1,41 +1,26 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import type {CompileCommand} from '../model/compile.ts';
+import type {Progress} from '../model/progress.ts';
 import type {Plan} from '../plan/planner.ts';
 import {readCompileCommands} from '../project/compile-commands.ts';
-import type {CacheChanges} from '../project/configure.ts';
 import {type BuildDirectory, openBuild, requireBuild} from '../project/locate.ts';
-import {changeCache, differingChanges, originalValue} from '../state/cache-changes.ts';
-import {
-	asGenerated,
-	type Generated,
-	pendingChanges,
-	removeStale,
-	writeManifest,
-} from '../state/manifest.ts';
+import {readSwappedNames} from '../state/original-commands.ts';
 import {statePaths} from '../state/paths.ts';
-import {writeStoredPlan} from '../state/stored-plan.ts';
+import {addRefusals} from '../state/refusals.ts';
+import {type SwappedSource, writeStoredPlan} from '../state/stored-plan.ts';
 import {exitCodes, UserError} from '../support/errors.ts';
-import {readText, readTextIfPresent, statOf, writeIfChanged} from '../support/files.ts';
-import {packageRoot} from '../support/package-root.ts';
+import {displayPath, isFile} from '../support/files.ts';
+import {catchingInterrupts} from '../support/interrupts.ts';
+import {firstFew, plural} from '../support/text.ts';
 import {hasUnhookedUnits} from '../workspace/declared.ts';
+import type {Project} from '../workspace/load.ts';
 import {type Planning, planFor, reloadPlanning} from '../workspace/planning.ts';
 import {assertArchitecturesExist, switchChanges} from '../workspace/switches.ts';
-import {cmakeLiteral, hookKey, renderHookData} from './hook-data.ts';
-import {type Materialized, materialize} from './materialize.ts';
-import {type RenderInput, renderSources} from './render.ts';
+import {ChangeRejected, changeOrPutBack, install} from './install.ts';
+import {type Review, type ReviewOptions, reviewWrite} from './review.ts';
+import {restoreUnchangedTimes, snapshotSources} from './unchanged-files.ts';
 
-/** What a write would do. Names are relative to the state directory. */
-export type Review = Materialized & {
-	generated: Generated;
-	changed: string[];
-	stale: string[];
-	/** The project's own switches that would change; that recompiles what they affect. */
-	switches: CacheChanges;
-	reconfigures: boolean;
-	/** Slots that were left with removed rows in them. */
-	superseded: string[];
-};
+export {hasEffect, type Review, reviewWrite} from './review.ts';
 
 export type Written = {
 	planning: Planning;
@@ -45,195 +30,164 @@ export type Written = {
 	commands: CompileCommand[];
 };
 
-export type WriteOptions = {
-	/** Called again if a reconfigure changes what is built. */
-	makePlan(planning: Planning): Plan;
-	reusesFiles?: boolean;
-	mayKeep?: RenderInput['mayKeep'];
-	/** Awaited before anything that ninja reads is changed. */
-	beforeChange?: () => Promise<void>;
-	signal?: AbortSignal;
-	onStep?: (step: string) => void;
-};
-
-const toolFiles = {
-	'job-pool.cmake': 'job-pool.cmake',
-	'hook.cmake': 'hook.cmake',
-	'regenerate.cmake': 'regenerate.cmake',
-	'regenerate.mjs': 'build-step.js',
-};
-
-const hookSettings = (build: BuildDirectory): CacheChanges =>
-	differingChanges(build, {
-		CMAKE_PROJECT_INCLUDE: statePaths(build.path).entry,
-		CMAKE_EXPORT_COMPILE_COMMANDS: 'ON',
-	});
-
-export function reviewWrite(
-	planning: Planning,
-	plan: Plan,
-	{reusesFiles, mayKeep}: Omit<WriteOptions, 'makePlan'> = {},
-): Review {
-	const {project, dropped, choices} = planning;
-	const build = requireBuild(project);
-	const paths = statePaths(build.path);
-	const {stored, fileNames} = materialize(planning, plan, reusesFiles);
-	const rendered = renderSources(stored, {
-		buildPath: build.path,
-		sources: project.sources,
-		dropped: dropped.ids,
-		mayKeep,
-	});
-	const isHooked = build.cache.get('CMAKE_PROJECT_INCLUDE') === paths.entry;
-	const needsHook =
-		isHooked || stored.swaps.length + stored.declared.length > 0 || stored.jobPool !== undefined;
-	const generated: Generated = new Map(
-		needsHook
-			? [
-					// Copies, because the package may lie in npx's cache, which can vanish.
-					...Object.entries(toolFiles).map(
-						([name, source]) => [name, readText(path.join(packageRoot, 'dist', source))] as const,
-					),
-					['swaps.cmake', renderHookData(rendered.plan)],
-					...project.declared.files,
-					...asGenerated(rendered.files),
-				]
-			: [],
-	);
-	const {changed, stale} = pendingChanges(build.path, generated);
-	const compiled = new Set(project.currentCommands.map(({file}) => file));
-	const isBehind =
-		changed.some(name => name === 'swaps.cmake' || name === 'hook.cmake') ||
-		Object.keys(hookSettings(build)).length > 0 ||
-		!statOf(paths.entry) ||
-		hasUnhookedUnits(project.sources) ||
-		(statOf(paths.hookData)?.mtimeMs ?? 0) >
-			statOf(path.join(build.path, 'build.ninja'))!.mtimeMs ||
-		[...rendered.files.keys()].some(name => !compiled.has(path.join(paths.sources, name)));
-	return {
-		stored: rendered.plan,
-		fileNames,
-		generated,
-		changed,
-		stale,
-		switches: switchChanges(project, build, choices),
-		reconfigures: needsHook && isBehind,
-		superseded: rendered.superseded,
+/** Both functions are called again if a reconfigure changes what is built. */
+export type WriteOptions = Progress &
+	ReviewOptions & {
+		makePlan(planning: Planning): Plan;
+		reload?(planning: Planning): Promise<Planning>;
 	};
+
+/** Writes the overlay and hooks it in. The caller holds the build directory's lock. */
+export async function writeOverlay(planning: Planning, options: WriteOptions): Promise<Written> {
+	const switched = await applySwitches(planning, options);
+	if (!hasUnhookedUnits(switched.project.sources)) return writePlan(switched, options);
+	const written = await writePlan(await hookDeclaredLists(switched, options), options);
+	return {...written, review: {...written.review, reconfigures: true}};
 }
 
-const ignoredHook = (): UserError =>
+async function applySwitches(planning: Planning, options: WriteOptions): Promise<Planning> {
+	const {project, choices} = planning;
+	const build = requireBuild(project);
+	const switches = switchChanges(project, build, choices);
+	if (Object.keys(switches).length === 0) return planning;
+	await assertArchitecturesExist(project, choices.arch ?? []);
+	options.onStep?.(`Setting ${Object.keys(switches).join(', ')}`);
+	await aroundReconfigure(project, options, () => changeOrPutBack(build, switches, options));
+
+	const next = await (options.reload ?? reloadPlanning)(planning);
+	const ignored = Object.keys(switchChanges(next.project, requireBuild(next.project), choices));
+	if (ignored.length === 0) return next;
+	throw new UserError(
+		`The project overrides ${ignored.join(', ')} in the CMake cache.`,
+		'Name the variable that it obeys under switches in the config.',
+	);
+}
+
+/** They are hooked in whole first, to learn the flags that they are really compiled with. */
+async function hookDeclaredLists(planning: Planning, options: WriteOptions): Promise<Planning> {
+	const review = reviewWrite(planning, planFor(planning, {leavesRestWhole: true}), options);
+	review.stored.requests = planning.project.stored?.requests ?? {};
+	await installReview(planning.project, review, options);
+	const hooked = await (options.reload ?? reloadPlanning)(planning);
+	if (hasUnhookedUnits(hooked.project.sources)) throw hookIgnored();
+	return hooked;
+}
+
+async function writePlan(planning: Planning, options: WriteOptions): Promise<Written> {
+	const {project} = planning;
+	const {root, buildPath} = project;
+	const plan = options.makePlan(planning);
+	const review = reviewWrite(planning, plan, options);
+	const planned = review.stored.swaps.flatMap(swap => swap.sources);
+	try {
+		await installReview(project, review, options);
+	} catch (error) {
+		if (!(error instanceof ChangeRejected) || planned.length === 0) throw error;
+		// The first two lines only say where CMake failed.
+		const cause = error.message
+			.split('\n')
+			.slice(2)
+			.join(' ')
+			.replaceAll(/\s+/g, ' ')
+			.trim()
+			.slice(0, 300);
+		refuse(project, planned, `CMake does not accept its shards: ${cause}`);
+		return writeAgain(planning, planned, options);
+	}
+	if (!review.reconfigures) {
+		return {
+			planning,
+			plan,
+			review,
+			build: requireBuild(project),
+			commands: project.currentCommands,
+		};
+	}
+
+	if (!isFile(statePaths(buildPath).swapped)) throw hookIgnored();
+	const build = requireBuild({root, buildPath, build: openBuild(buildPath, root)});
+	const swapped = readSwappedNames(buildPath);
+	const missed = planned.filter(source => !swapped.has(source.standIn));
+	if (missed.length === 0)
+		return {planning, plan, review, build, commands: readCompileCommands(build)};
+
+	// Either the CMake files had changed since the last configure, or the hook cannot reach a source.
+	writeStoredPlan(buildPath, {...review.stored, requests: {}});
+	const next = await (options.reload ?? reloadPlanning)(planning);
+	if (describeCommands(next.project) !== describeCommands(project)) return writePlan(next, options);
+	refuse(
+		project,
+		missed,
+		'its target gets it through a generator expression or from another target',
+	);
+	return writeAgain(planning, missed, options);
+}
+
+function refuse({root, buildPath}: Project, sources: SwappedSource[], reason: string): void {
+	const files = sources.map(source => path.resolve(root, source.path));
+	addRefusals(
+		buildPath,
+		files.map(file => ({path: file, file, line: 1, reason})),
+	);
+}
+
+async function writeAgain(
+	planning: Planning,
+	refused: SwappedSource[],
+	options: WriteOptions,
+): Promise<Written> {
+	const next = await (options.reload ?? reloadPlanning)(planning);
+	const paths = new Set(refused.map(source => path.resolve(planning.project.root, source.path)));
+	if (next.project.sources.some(source => paths.has(source.path))) throw hookIgnored();
+	return writePlan(next, options);
+}
+
+function installReview(project: Project, review: Review, progress: Progress): Promise<void> {
+	const work = (): Promise<void> => install(requireBuild(project), review, progress.signal);
+	if (!review.reconfigures) return catchingInterrupts(work);
+	progress.onStep?.('Reconfiguring with CMake');
+	return aroundReconfigure(project, progress, work);
+}
+
+const filesNamed = 3;
+
+/** Keeps a reconfigure from making the project's own files stale, or else says which it did. */
+async function aroundReconfigure(
+	{root, buildPath, currentCommands}: Project,
+	{onStep}: Progress,
+	work: () => Promise<void>,
+): Promise<void> {
+	const {directory} = statePaths(buildPath);
+	const compiled = currentCommands
+		.map(({file}) => file)
+		.filter(file => !file.startsWith(directory));
+	const snapshot = snapshotSources(buildPath, compiled);
+	let changed: string[];
+	try {
+		await catchingInterrupts(work);
+	} finally {
+		changed = restoreUnchangedTimes(snapshot);
+	}
+	if (changed.length === 0) return;
+	const names = firstFew(
+		changed.map(file => displayPath(root, file)),
+		filesNamed,
+		'more file',
+	);
+	onStep?.(
+		`CMake rewrote ${plural(changed.length, 'file')}, so their users recompile: ${names.join(', ')}`,
+	);
+}
+
+const describeCommands = ({originalCommands}: Project): string =>
+	originalCommands
+		.map(({file, flags}) => file + flags.text)
+		.sort()
+		.join();
+
+const hookIgnored = (): UserError =>
 	new UserError(
 		'CMake did not take the shards, so the original sources are built.',
 		'Check that the project does not set CMAKE_PROJECT_INCLUDE itself.',
 		exitCodes.failed,
 	);
-
-/** Writes the overlay and hooks it in. The caller holds the build directory's lock. */
-export async function writeOverlay(planning: Planning, options: WriteOptions): Promise<Written> {
-	const {project, choices} = planning;
-	const {signal, onStep, beforeChange} = options;
-	const build = requireBuild(project);
-
-	const switches = switchChanges(project, build, choices);
-	if (Object.keys(switches).length > 0) {
-		await beforeChange?.();
-		await assertArchitecturesExist(project, choices.arch ?? []);
-		onStep?.(`Setting ${Object.keys(switches).join(', ')}`);
-		await changeCache(build, switches, signal);
-		const next = reloadPlanning(planning);
-		const refused = Object.keys(switchChanges(next.project, requireBuild(next.project), choices));
-		if (refused.length > 0)
-			throw new UserError(
-				`The project overrides ${refused.join(', ')} in the CMake cache.`,
-				'Name the variable that it obeys under switches in the config.',
-			);
-		return writeOverlay(next, options);
-	}
-
-	// Declared lists are hooked in whole first, to learn the flags that they are really compiled with.
-	const isUnhooked = hasUnhookedUnits(project.sources);
-	const plan = isUnhooked ? planFor(planning, {leavesRestWhole: true}) : options.makePlan(planning);
-	const review = reviewWrite(planning, plan, options);
-	if (isUnhooked) review.stored.requests = project.stored?.requests ?? {};
-	if (hasEffect(review)) await beforeChange?.();
-	writeFiles(build, review);
-	if (review.reconfigures) {
-		onStep?.('Reconfiguring with CMake');
-		writeEntry(build);
-		await changeCache(build, hookSettings(build), signal);
-	}
-	removeStale(build.path, review.stale);
-	writeManifest(build.path, review.generated, true);
-	if (!review.reconfigures)
-		return {planning, plan, review, build, commands: project.currentCommands};
-
-	if (isUnhooked) {
-		const hooked = reloadPlanning(planning);
-		if (hasUnhookedUnits(hooked.project.sources)) throw ignoredHook();
-		const written = await writeOverlay(hooked, options);
-		return {...written, review: {...written.review, reconfigures: true}};
-	}
-
-	const configured = openBuild(build.path, project.root)!;
-	const commands = readCompileCommands(configured);
-	const compiled = new Set(commands.map(({file}) => path.basename(file)));
-	const missed = review.stored.swaps
-		.flatMap(swap => swap.sources)
-		.filter(({standIn}) => !compiled.has(standIn));
-	if (missed.length === 0) return {planning, plan, review, build: configured, commands};
-
-	// Either the CMake files had changed since the last configure, or a source is not where the hook can reach it.
-	const next = reloadPlanning(planning);
-	const unmatched = readTextIfPresent(statePaths(build.path).unmatched)?.split('\n') ?? [];
-	const stillBuilt = new Set(commands.map(({file}) => file));
-	const unreachable = missed.filter(
-		source =>
-			unmatched.includes(hookKey(project.root, source)) &&
-			stillBuilt.has(source.originals[0]!.file),
-	);
-	const describe = ({project: {originalCommands}}: Planning): string =>
-		originalCommands
-			.map(({file, flags}) => file + flags.text)
-			.sort()
-			.join();
-	if (unreachable.length === 0 && describe(next) === describe(planning)) throw ignoredHook();
-	writeStoredPlan(build.path, {
-		...review.stored,
-		requests: {},
-		unreachable: [...review.stored.unreachable, ...unreachable.map(source => source.path)],
-	});
-	return writeOverlay(reloadPlanning(planning), options);
-}
-
-/**
- * Safe to kill at any point: without its stamp the build step runs, and it remakes every file from the plan, whether that
- * is the old one or the new.
- */
-function writeFiles(build: BuildDirectory, {stored, generated, changed}: Review): void {
-	const paths = statePaths(build.path);
-	const write = (names: string[]): void => {
-		for (const name of names)
-			writeIfChanged(path.join(paths.directory, name), generated.get(name)!);
-	};
-	if (changed.length > 0) fs.rmSync(paths.stamp, {force: true});
-	if (generated.size > 0) writeIfChanged(path.join(paths.directory, 'node.txt'), process.execPath);
-	write(changed.filter(name => name in toolFiles));
-	writeStoredPlan(build.path, stored);
-	write(changed.filter(name => !(name in toolFiles)));
-}
-
-function writeEntry(build: BuildDirectory): void {
-	const {entry} = statePaths(build.path);
-	const chained = (originalValue(build, 'CMAKE_PROJECT_INCLUDE') ?? '')
-		.split(';')
-		.filter(file => file !== '' && file !== entry);
-	const lines = [
-		...chained.map(file => `include(${cmakeLiteral(file)})`),
-		'include("${CMAKE_BINARY_DIR}/shard-tui/hook.cmake" OPTIONAL)',
-	];
-	writeIfChanged(entry, `# Generated by shard-tui.\n${lines.join('\n')}\n`);
-}
-
-export const hasEffect = ({changed, stale, reconfigures, switches}: Review): boolean =>
-	changed.length + stale.length + Object.keys(switches).length > 0 || reconfigures;

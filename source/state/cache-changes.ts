@@ -1,4 +1,6 @@
+import fs from 'node:fs';
 import * as z from 'zod';
+import {compileCommandsFile} from '../project/compile-commands.ts';
 import {type CacheChanges, reconfigure} from '../project/configure.ts';
 import type {BuildDirectory} from '../project/locate.ts';
 import {statePaths} from './paths.ts';
@@ -45,4 +47,16 @@ export async function changeCache(
 		variables[name] = {original: originalValue(build, name), ours};
 	writeStored(statePaths(build.path).originalCache, changesFormat, {variables});
 	await reconfigure(build, changes, signal);
+}
+
+/** Reconfigures with earlier values. */
+export async function revertCache(
+	build: BuildDirectory,
+	values: CacheChanges,
+	signal?: AbortSignal,
+): Promise<void> {
+	// Once their export is off again, CMake would leave our compile commands behind.
+	if ('CMAKE_EXPORT_COMPILE_COMMANDS' in values)
+		fs.rmSync(compileCommandsFile(build), {force: true});
+	await reconfigure(build, values, signal);
 }

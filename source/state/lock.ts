@@ -1,13 +1,12 @@
 import fs from 'node:fs';
-import net from 'node:net';
 import path from 'node:path';
 import {type BuildDirectory, locate, requireBuild} from '../project/locate.ts';
+import {readNinjaVersion} from '../project/ninja-version.ts';
 import {UserError} from '../support/errors.ts';
-import {digest} from '../support/files.ts';
-import {runSync} from '../support/run-sync.ts';
 import {assertOwnDirectory} from './manifest.ts';
+import {tryLock} from './mutex.ts';
 
-/** Runs `work` as the only shard-tui in a build directory, or in a bare source tree, with a ninja that keeps its log. */
+/** Runs `work` as the only shard-tui in a build directory, or in a bare source tree. */
 export async function exclusively<Result>(
 	place: BuildDirectory | string,
 	work: () => Promise<Result>,
@@ -17,20 +16,16 @@ export async function exclusively<Result>(
 		assertOwnDirectory(directory);
 		assertLogSurvives(place);
 	}
-	// An abstract socket is a lock that the kernel releases however its holder ends. It serves nothing.
-	const lock = net.createServer(connection => connection.destroy()).unref();
-	await new Promise<void>((resolve, reject) => {
-		lock.once('error', () =>
-			reject(
-				new UserError(`Another shard-tui is working in ${directory}.`, 'Wait for it, or stop it.'),
-			),
+	const release = await tryLock(directory);
+	if (!release)
+		throw new UserError(
+			`Another shard-tui is working in ${directory}.`,
+			'Wait for it, or stop it.',
 		);
-		lock.listen(`\0shard-tui-${digest(directory, 20)}`, resolve);
-	});
 	try {
 		return await work();
 	} finally {
-		await new Promise(resolve => lock.close(resolve));
+		await release();
 	}
 }
 
@@ -45,14 +40,12 @@ export async function inBuildDirectory<Result>(
 
 /** From 1.12 on, ninja deletes a log of another version, and then rebuilds everything. */
 function assertLogSurvives({path: buildPath, ninja}: BuildDirectory): void {
-	const release = runSync(ninja, ['--version']).trim();
+	const {release, keepsLog} = readNinjaVersion(ninja);
 	const log = path.join(buildPath, '.ninja_log');
 	const found = fs.existsSync(log)
 		? /^# ninja log v(\d+)/.exec(fs.readFileSync(log, 'latin1'))?.[1]
 		: undefined;
-	const minor = Number(/^1\.(\d+)/.exec(release)?.[1]);
-	const written = minor <= 11 ? '5' : {12: '6', 13: '7'}[minor];
-	if (found && written && found !== written) {
+	if (found && !keepsLog(Number(found))) {
 		throw new UserError(
 			`${log} is from another ninja (log version ${found}); ${ninja} ${release} would rebuild everything.`,
 			`Point the build at the ninja that you use: cmake -DCMAKE_MAKE_PROGRAM=<path> ${buildPath}`,

@@ -22,8 +22,8 @@ function listedFiles(buildPath: string): Record<string, string> {
 
 /** Links are refused up front, so that no write or delete can land outside the state directory. */
 export function assertOwnDirectory(buildPath: string): void {
-	const {directory, sources, declared, history} = statePaths(buildPath);
-	const link = [directory, sources, declared, history].find(file =>
+	const {directory, sources, declared, history, steps, refusals, cache} = statePaths(buildPath);
+	const link = [directory, sources, declared, history, steps, refusals, cache].find(file =>
 		fs.lstatSync(file, {throwIfNoEntry: false})?.isSymbolicLink(),
 	);
 	if (link)

@@ -1,27 +1,35 @@
 import path from 'node:path';
 import type {CompileCommand} from '../model/compile.ts';
-import {isInside} from '../support/files.ts';
+import {isInside, readTextIfPresent} from '../support/files.ts';
 import {statePaths} from './paths.ts';
-import type {StoredPlan} from './stored-plan.ts';
+import type {StoredPlan, SwappedSource} from './stored-plan.ts';
 
-/** The compile commands as they would be without the overlay. A stand-in has its original's flags and place. */
+/**
+ * The compile commands as they would be without the overlay. A stand-in has its original's flags
+ * and place. Merged sources have those of their swap's first shard file.
+ */
 export function withoutOverlay(
 	commands: CompileCommand[],
 	plan: StoredPlan | undefined,
 	buildPath: string,
 ): CompileCommand[] {
 	const {sources: directory} = statePaths(buildPath);
-	const swapped = new Map(
-		plan?.swaps.flatMap(swap =>
-			swap.sources.map(source => [source.standIn, source.originals] as const),
-		),
-	);
-	return commands.flatMap(command =>
-		isInside(directory, command.file)
-			? (swapped.get(path.basename(command.file)) ?? []).map(original => ({
-					...command,
-					...original,
-				}))
-			: [command],
-	);
+	const swapped = readSwappedNames(buildPath);
+	const replaced = new Map<string, SwappedSource[]>();
+	for (const {sources, shardFiles} of plan?.swaps ?? []) {
+		for (const source of sources) replaced.set(source.standIn, [source]);
+		const merged = sources.filter(source => source.isMerged && swapped.has(source.standIn));
+		if (shardFiles[0]) replaced.set(shardFiles[0].name, merged);
+	}
+	return commands.flatMap(command => {
+		if (!isInside(directory, command.file)) return [command];
+		const sources = replaced.get(path.basename(command.file)) ?? [];
+		return sources.flatMap(({originals}) => originals.map(original => ({...command, ...original})));
+	});
+}
+
+/** The hook leaves out a planned source that has left its target or has new flags. */
+export function readSwappedNames(buildPath: string): Set<string> {
+	const text = readTextIfPresent(statePaths(buildPath).swapped) ?? '';
+	return new Set(text.split('\n').filter(Boolean));
 }

@@ -9,15 +9,20 @@ export function statePaths(buildPath: string) {
 		declared: inside('declared'),
 		plan: inside('plan.json'),
 		manifest: inside('manifest.json'),
+		/** The stamps and dependency files of the build steps. */
+		steps: inside('steps'),
 		stamp: inside('regenerate.stamp'),
-		depfile: inside('regenerate.d'),
-		hookData: inside('swaps.cmake'),
-		unmatched: inside('unmatched.txt'),
-		refusals: inside('refusals.json'),
+		node: inside('node.txt'),
+		hookData: inside('hook-data.cmake'),
+		/** The sources that the hook swapped when CMake last ran. */
+		swapped: inside('swapped.txt'),
+		refusals: inside('refusals'),
 		/** Holds only what can be worked out again. */
 		cache: inside('cache'),
 		costs: inside('costs.json'),
 		history: inside('history'),
+		/** Where CMake keeps its own files for the build steps. */
+		stepsBinary: path.join(buildPath, 'CMakeFiles/shard-tui-steps'),
 		/** These two outlive the directory above, so that deleting it only switches the shards off. */
 		entry: path.join(buildPath, 'CMakeFiles/shard-tui.cmake'),
 		originalCache: path.join(buildPath, 'CMakeFiles/shard-tui.json'),

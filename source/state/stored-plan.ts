@@ -38,6 +38,8 @@ const shardFile = z.object({
 	ids: texts,
 	/** Held for edited instances. */
 	isSpare: z.boolean(),
+	/** The sources whose instances it holds today, by the names of their stand-ins. */
+	holds: texts.optional(),
 });
 
 const swappedSource = z.object({
@@ -53,9 +55,9 @@ const swappedSource = z.object({
 	}),
 });
 
-/** The sources of one target that have equal flags, and the files that replace them: all of them, or none. */
+/** The sources of one target that have equal flags, and the files that replace them. */
 const swap = z.object({
-	name: z.string(),
+	name: fileName,
 	target: z.string(),
 	/** The project sets their LANGUAGE to CXX itself, which CMake cannot tell from the default. */
 	namesLanguage: z.boolean(),
@@ -83,13 +85,15 @@ const storedPlan = z.object({
 	conventions,
 	swaps: z.array(swap),
 	declared: z.array(declaredFiles),
+	/** Stays set on a branch that declares no list, so that the build follows a switch back. */
+	followsConfig: z.boolean(),
 	/** The names of shard files, in the order in which ninja should start them. */
 	order: texts,
 	/** For each source considered, swapped or not, the request that it was planned for. */
 	requests: z.record(z.string(), z.string()),
 	/** Sources that the hook could not find in their target's list of sources. */
-	unreachable: texts,
-	jobPool: jobPoolSchema.optional(),
+	unreachable: texts.default([]),
+	jobPools: z.array(jobPoolSchema),
 	/** How long the last reconfigure took. */
 	reconfigureSeconds: z.number().optional(),
 });
@@ -100,11 +104,20 @@ export type Swap = z.infer<typeof swap>;
 export type DeclaredFiles = z.infer<typeof declaredFiles>;
 export type StoredPlan = z.infer<typeof storedPlan>;
 
-const version1 = z.looseObject({pools: z.array(z.looseObject({slots: z.unknown()}))});
+const version1 = z.looseObject({
+	pools: z.array(z.looseObject({slots: z.unknown()})),
+	declared: z.array(z.unknown()),
+	jobPool: z.unknown().optional(),
+});
 
 function fromVersion1(older: unknown): unknown {
-	const {pools, ...plan} = version1.parse(older);
-	return {...plan, swaps: pools.map(({slots, ...pool}) => ({...pool, shardFiles: slots}))};
+	const {pools, jobPool, ...plan} = version1.parse(older);
+	return {
+		...plan,
+		swaps: pools.map(({slots, ...pool}) => ({...pool, shardFiles: slots})),
+		followsConfig: plan.declared.length > 0,
+		jobPools: jobPool ? [jobPool] : [],
+	};
 }
 
 const format: StoredFormat<StoredPlan> = {schema: storedPlan, migrations: [fromVersion1]};

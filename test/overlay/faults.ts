@@ -142,7 +142,7 @@ buildTest('each damaged state file is survived, or named with its fix', async t 
 			if (failed) t.regex(stderr, new RegExp(`${name} is damaged.\\n(Delete|Run)`));
 			await assertBuilds(t, project, name);
 		}
-		project.write(file, '{"version":2}');
+		project.write(file, '{"version":99}');
 		if (name !== 'manifest.json')
 			t.regex((await project.attempt(command)).stderr, /newer shard-tui/);
 		if (name !== 'plan.json') project.write(file, intact);
@@ -165,7 +165,7 @@ buildTest('a deleted shard, or a deleted state directory, does not break plain n
 
 buildTest("without shard-tui or Node, an edit still builds today's list", async t => {
 	const project = await built(t);
-	fs.rmSync(project.at('build/shard-tui/regenerate.mjs'));
+	fs.rmSync(project.at('build/shard-tui/build-step.mjs'));
 	project.edit('include/tiles.hpp', '128', '256');
 	t.regex((await project.ninja()).stdout, /original sources are built/);
 	t.is(await project.output(), outputFor('64/4', '16/1', '32/2', '256/8'));

@@ -26,7 +26,7 @@ export function inputsOf({
 		try {
 			for (const file of tree.closure(
 				commands.map(command => command.file),
-				commands[0]!.flags.includeDirectories,
+				commands[0].flags.includeDirectories,
 			))
 				files.add(file);
 		} catch (error) {

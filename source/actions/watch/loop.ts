@@ -1,26 +1,26 @@
 import path from 'node:path';
 import {stalenessTest} from '../../build/staleness.ts';
-import {placeOf} from '../../lists/describe.ts';
-import {keepVariable} from '../../overlay/regenerate.ts';
+import type {Failure} from '../../model/measurement.ts';
+import {keepVariable} from '../../overlay/steps/generate.ts';
 import {type Written, writeOverlay} from '../../overlay/write.ts';
 import {requireBuild} from '../../project/locate.ts';
 import {exclusively} from '../../state/lock.ts';
+import {addRefusals} from '../../state/refusals.ts';
 import {asUserError, describeError} from '../../support/errors.ts';
 import {versionOf} from '../../support/files.ts';
 import {lastLines, run} from '../../support/run.ts';
-import {formatSeconds, plural} from '../../support/text.ts';
+import type {Project} from '../../workspace/load.ts';
 import {type Planning, planFor, reloadPlanning} from '../../workspace/planning.ts';
-import {compilesOf, secondsLeft, staleCompiles} from '../build/compiles.ts';
 import {type BuildOptions, type BuildResult, runBuild, succeeded} from '../build/run.ts';
+import {blameShards} from '../fall-back.ts';
+import {optionsOf, readProject} from '../open.ts';
 import {describeChanges} from './changes.ts';
 import {changedSince, type Inputs, inputsOf, nextChange} from './inputs.ts';
+import {heldOutlook, type Outlook, rebuildOutlook} from './outlook.ts';
 
-/** Where the loop stands after an edit. */
-export type Outlook = {
-	lines: string[];
-	/** `held`: a list cannot be read, as while it is half typed, so nothing builds unasked. */
-	state: 'current' | 'pending' | 'held';
-};
+export type {Outlook} from './outlook.ts';
+
+type Turn = {savedFiles: string[]; isFirst: boolean; isRequested: boolean};
 
 export type Check = {command: string; passed: boolean; output: string};
 
@@ -64,12 +64,13 @@ export class WatchLoop {
 		};
 		signal.addEventListener('abort', stop, {once: true});
 		for (let isFirst = true; !signal.aborted; isFirst = false) {
-			const files = changedSince(this.#inputs);
+			const savedFiles = changedSince(this.#inputs);
 			this.#inputs = new Map(Array.from(this.#inputs.keys(), file => [file, versionOf(file)]));
 			const isRequested = this.#isRequested;
-			[this.#isRequested, this.#wake] = [false, new AbortController()];
+			this.#isRequested = false;
+			this.#wake = new AbortController();
 			try {
-				await exclusively(build, () => this.#turn({files, isFirst, isRequested}, signal));
+				await exclusively(build, () => this.#turn({savedFiles, isFirst, isRequested}, signal));
 			} catch (error) {
 				if (signal.aborted) break;
 				if (isFirst || !asUserError(error)) throw error;
@@ -80,82 +81,84 @@ export class WatchLoop {
 		signal.removeEventListener('abort', stop);
 	}
 
-	async #turn(
-		{files, isFirst, isRequested}: {files: string[]; isFirst: boolean; isRequested: boolean},
-		signal: AbortSignal,
-	): Promise<void> {
+	async #turn({savedFiles, isFirst, isRequested}: Turn, signal: AbortSignal): Promise<void> {
 		const {onOutlook, onStep, targets} = this.#options;
+		const reload = (current: Planning): Promise<Planning> =>
+			readProject(optionsOf(current), {signal, onStep});
 		const before = this.planning.project;
-		const planning = reloadPlanning(this.planning, true);
-		const readable = new Set([
-			...before.sources.map(source => source.path),
-			...(before.stored?.swaps ?? []).flatMap(swap =>
-				swap.sources.map(source => path.resolve(before.root, source.path)),
-			),
-		]);
-		const broken = planning.project.skipped.find(entry => readable.has(entry.path));
-		if (broken && !isRequested) {
+		const quick = reloadPlanning(this.planning, true);
+		const planning = quick.project.pending.length > 0 ? await reload(quick) : quick;
+		const held = isRequested ? undefined : heldOutlook(before, planning.project);
+		if (held) {
 			for (const [file, version] of inputsOf(planning.project)) this.#inputs.set(file, version);
-			return onOutlook({
-				lines: [`${placeOf(before.root, broken)}: ${broken.reason}`, 'Waiting for the next save'],
-				state: 'held',
-			});
+			return onOutlook(held);
 		}
 
-		// A shard that must recompile anyway has no use for its removed rows, which may no longer compile.
-		const isStale = stalenessTest(planning.project);
-		const commands = new Map(
-			planning.project.currentCommands.map(command => [path.basename(command.file), command]),
-		);
-		const mayKeep = (shardFile: string): boolean =>
-			commands.has(shardFile) && !isStale(commands.get(shardFile)!);
-		const makePlan = (current: Planning) =>
-			planFor(current, isFirst ? {keepsBuilt: true} : {keepsWritten: true});
-		const written = await writeOverlay(planning, {makePlan, mayKeep, signal, onStep});
-		this.planning = written.review.reconfigures
-			? reloadPlanning(written.planning)
-			: written.planning;
+		const written = await writeOverlay(planning, {
+			makePlan: current => planFor(current, isFirst ? {keepsBuilt: true} : {keepsWritten: true}),
+			mayKeep: upToDateTest(planning.project),
+			reload,
+			signal,
+			onStep,
+		});
+		this.planning = written.review.reconfigures ? await reload(written.planning) : written.planning;
 		this.#inputs = inputsOf(this.planning.project);
 
-		const pending = staleCompiles(written, compilesOf(written), targets);
-		const seconds =
-			planning.costs.startupSeconds +
-			secondsLeft(pending, Math.min(planning.limits.jobs, written.plan.safeJobs));
-		const kernels = pending.filter(({job}) => job.items.length > 0);
-		const {superseded} = written.review;
-		const isPending = pending.length > 0 || files.length > 0;
-		const lines = [
-			...describeChanges(before, planning.project, files),
-			pending.length > 0
-				? `Rebuilds ${plural(pending.length, 'file')}, ${kernels.length} with kernels, in about ${formatSeconds(seconds)}`
-				: 'Nothing to recompile',
-			...(superseded.length > 0
-				? [
-						`Superseded rows stay, unregistered, in ${plural(superseded.length, 'shard')}; shard-tui build takes them out`,
-					]
-				: []),
-		];
-		onOutlook({lines, state: isPending ? 'pending' : 'current'});
-		if (!signal.aborted && (isRequested || (isPending && this.#options.isAutomatic())))
-			await this.#build(written);
+		const changes = describeChanges(before, planning.project, savedFiles);
+		const outlook = rebuildOutlook(written, targets, changes, savedFiles.length > 0);
+		onOutlook(outlook);
+		const isDue = isRequested || (outlook.state === 'pending' && this.#options.isAutomatic());
+		if (isDue && !signal.aborted) await this.#build(written);
 	}
 
 	async #build(written: Written): Promise<void> {
-		const {check: command, onBuilt, onStep} = this.#options;
+		const {onBuilt} = this.#options;
 		this.#building = new AbortController();
 		const {signal} = this.#building;
 		try {
-			const result = await runBuild(written, {
-				...this.#options,
-				signal,
-				env: {[keepVariable]: written.review.superseded.join(' ')},
-			});
-			if (!command || !succeeded(result)) return onBuilt(result, undefined);
-			onStep?.(`Running ${command}`);
-			const {failed, all} = await run(command, [], {shell: true, cancelSignal: signal});
-			onBuilt(result, {command, passed: !failed, output: lastLines(all, 200)});
+			const env = {[keepVariable]: written.review.superseded.join(' ')};
+			const result = await runBuild(written, {...this.#options, signal, env});
+			onBuilt(result, succeeded(result) ? await this.#check(signal) : undefined);
+			if (result.failures.length > 0) await this.#fallBack(result.failures, written, signal);
 		} finally {
 			this.#building = undefined;
 		}
 	}
+
+	async #check(signal: AbortSignal): Promise<Check | undefined> {
+		const {check: command, onStep} = this.#options;
+		if (!command) return undefined;
+		onStep?.(`Running ${command}`);
+		const {failed, all} = await run(command, [], {shell: true, cancelSignal: signal});
+		return {command, passed: !failed, output: lastLines(all, 200)};
+	}
+
+	/** The error is shown first, and the next save ends the search for a shard at fault. */
+	async #fallBack(failures: Failure[], written: Written, stop: AbortSignal): Promise<void> {
+		const search = new AbortController();
+		const signal = AbortSignal.any([stop, search.signal]);
+		void nextChange(this.#inputs, signal).then(() => search.abort());
+		try {
+			const compileFailures = failures.filter(({output}) => output.endsWith('.o'));
+			const blamed = await blameShards(compileFailures, written, {signal});
+			addRefusals(written.build.path, blamed);
+			if (blamed.length > 0) this.requestBuild();
+		} catch (error) {
+			if (!signal.aborted) throw error;
+		} finally {
+			search.abort();
+		}
+	}
+}
+
+/** A shard that must recompile anyway has no use for its removed rows, which may not compile. */
+function upToDateTest(project: Project): (shardFile: string) => boolean {
+	const isStale = stalenessTest(project);
+	const commands = new Map(
+		project.currentCommands.map(command => [path.basename(command.file), command]),
+	);
+	return name => {
+		const command = commands.get(name);
+		return command !== undefined && !isStale(command);
+	};
 }
