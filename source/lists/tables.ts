@@ -1,4 +1,4 @@
-import {generic, processorOf} from '../model/architecture.ts';
+import {anyArchitecture, processorOf} from '../model/architecture.ts';
 import type {Choices} from '../model/choices.ts';
 import type {CMakeCache} from '../project/cmake-cache.ts';
 import {groupBy} from '../support/collections.ts';
@@ -9,6 +9,8 @@ export type Entry = {
 	key: string;
 	arch: string;
 	precision: string;
+	/** Where its inputs have types of their own. */
+	otherPrecisions?: string[];
 	/** How many kernels it stands for; 0 where a rule turns it off. */
 	count: number;
 	parameters: Record<string, string>;
@@ -16,7 +18,7 @@ export type Entry = {
 	place: string;
 };
 
-/** A list whose rows name their architecture and precision, and so fill the options grid cell by cell. */
+/** A list whose rows name their architecture and precision, and so fill the options grid. */
 export type Table = TableTraits & {
 	name: string;
 	path: string;
@@ -25,7 +27,7 @@ export type Table = TableTraits & {
 	entries: Entry[];
 };
 
-/** What a table's format can do. Code outside `lists/` asks these, and never compares a format's name. */
+/** What a table's format can do. Code outside `lists/` asks these, not the format's name. */
 export type TableTraits = {
 	/** Whether one cell of the grid can differ from its row and column. */
 	hasOwnCells: boolean;
@@ -35,7 +37,7 @@ export type TableTraits = {
 	isEditedInPlace: boolean;
 };
 
-/** A format whose kernels the project builds in one step of its own, which no shard can speed up. */
+/** A format whose kernels the project builds in one step, which no shard can speed up. */
 export type TableFormat = {
 	name: string;
 	mayHold(file: string): boolean;
@@ -45,13 +47,15 @@ export type TableFormat = {
 	explain(tables: Table[], choices: Choices, cache: CMakeCache | undefined): string[];
 };
 
-/** For each key, the entry for this very architecture, or else the generic one. Precision never falls back. */
+/** For each key, the entry for this very architecture, or else the one for any. */
 export function entriesFor(entries: Entry[], arch: string, precision: string): Entry[] {
+	const architectures = [processorOf(arch), anyArchitecture];
+	// Precision never falls back.
 	const candidates = entries.filter(
-		entry =>
-			entry.precision === precision && (entry.arch === processorOf(arch) || entry.arch === generic),
+		entry => entry.precision === precision && architectures.includes(entry.arch),
 	);
-	return [...groupBy(candidates, entry => entry.key).values()].map(
-		rivals => rivals.find(entry => entry.arch !== generic) ?? rivals[0]!,
+	return Array.from(
+		groupBy(candidates, entry => entry.key).values(),
+		rivals => rivals.find(entry => entry.arch !== anyArchitecture) ?? rivals[0],
 	);
 }

@@ -1,6 +1,6 @@
 import type {Span} from '../scanner/code.ts';
 
-/** A literal. A dotted name, such as an enum member, stays text; a dict is kept only as its values. */
+/** A literal. A dotted name stays text, and a dict is kept only as its values. */
 export type Value = number | string | Value[];
 
 export type Field = Span & {name: string; valueStart: number; value: Value};
@@ -18,7 +18,7 @@ export class PythonError extends Error {
 }
 
 const maximumDepth = 32;
-const closers: Record<string, string> = {'[': ']', '(': ')', '{': '}'};
+const closers = new Map(Object.entries({'[': ']', '(': ')', '{': '}'}));
 
 /** Reads Python literals from an offset on. Nothing is run. */
 export class LiteralReader {
@@ -47,20 +47,30 @@ export class LiteralReader {
 
 	value(depth = 0): Value {
 		const {text, start} = this.#take();
-		const closer = Object.hasOwn(closers, text) ? closers[text] : undefined;
+		const closer = closers.get(text);
 		if (closer && depth >= maximumDepth)
 			throw new PythonError(start, `brackets nest deeper than the limit of ${maximumDepth}`);
-		if (closer) {
-			return this.#sequence(closer, () => {
-				const item = this.value(depth + 1);
-				return this.#takeIf(':') ? this.value(depth + 1) : item;
-			});
-		}
-		if (/^-?\d+$/.test(text))
-			return Number(text) * (this.#takeIf('*') ? Number(this.value(depth + 1)) : 1);
+		if (closer) return this.#sequence(closer, () => this.#item(depth + 1));
+		if (/^-?\d+$/.test(text)) return this.#product(Number(text));
 		if (/^['"]./.test(text)) return text.slice(1, -1);
 		if (/^[A-Za-z_]/.test(text)) return text;
 		throw new PythonError(start, `expected a plain value, got ${text || 'the end of the file'}`);
+	}
+
+	/** Of a dict's entry, the value. */
+	#item(depth: number): Value {
+		const item = this.value(depth);
+		return this.#takeIf(':') ? this.value(depth) : item;
+	}
+
+	#product(first: number): number {
+		let product = first;
+		while (this.#takeIf('*')) {
+			const {text, start} = this.#take();
+			if (!/^\d+$/.test(text)) throw new PythonError(start, `expected a number, got ${text}`);
+			product *= Number(text);
+		}
+		return product;
 	}
 
 	#field(): Field {
@@ -82,8 +92,10 @@ export class LiteralReader {
 
 	#peek(): Span & {text: string} {
 		this.#token.lastIndex = this.#position;
-		const text = this.#token.exec(this.#text)![1]!;
-		return {text, start: this.#token.lastIndex - text.length, end: this.#token.lastIndex};
+		// The pattern matches everywhere, since the end of the text is a token too.
+		const [, text = ''] = this.#token.exec(this.#text) ?? [];
+		const end = this.#token.lastIndex;
+		return {text, start: end - text.length, end};
 	}
 
 	#take(): Span & {text: string} {
@@ -93,7 +105,9 @@ export class LiteralReader {
 	}
 
 	#takeIf(text: string): boolean {
-		return this.#peek().text === text && Boolean(this.#take());
+		const isNext = this.#peek().text === text;
+		if (isNext) this.#take();
+		return isNext;
 	}
 
 	#expect(text: string): Span {
@@ -108,3 +122,6 @@ export class LiteralReader {
 
 export const showValue = (value: Value): string =>
 	Array.isArray(value) ? `[${value.map(showValue).join(', ')}]` : String(value);
+
+export const commentsIn = (code: string): string[] =>
+	(code.match(/'[^'\n]*'|"[^"\n]*"|#[^\r\n]*/g) ?? []).filter(match => match.startsWith('#'));

@@ -1,166 +1,70 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import {quote} from 'shlex';
-import {generic, processorOf} from '../../model/architecture.ts';
-import {parsePrecision} from '../../model/precision.ts';
-import {sum} from '../../support/collections.ts';
-import {displayPath, isReadable, statOf} from '../../support/files.ts';
+import {anyArchitecture, processorOf} from '../../model/architecture.ts';
+import type {Choices} from '../../model/choices.ts';
+import {groupBy, sum} from '../../support/collections.ts';
+import {displayPath} from '../../support/files.ts';
 import {plural} from '../../support/text.ts';
-import {NotUnderstood} from '../scanner/code.ts';
-import type {TableFormat} from '../tables.ts';
+import type {Entry, TableFormat} from '../tables.ts';
+import {readLogicFile} from './logic-file.ts';
+import {unknownType} from './types.ts';
 
-const maximumLogicBytes = 256 * 2 ** 20;
-
-/** In the order of Tensile's DataType table, which logic files index. */
-const dataTypes = [
-	'f32',
-	'f64',
-	'c32',
-	'c64',
-	'f16',
-	'i8',
-	'i32',
-	'bf16',
-	'i8',
-	'xf32',
-	'f8',
-	'bf8',
-	'f8',
-	'bf8',
-];
-const letters: Record<string, string> = {
-	s: 'f32',
-	d: 'f64',
-	c: 'c32',
-	z: 'c64',
-	h: 'f16',
-	b: 'bf16',
-	x: 'xf32',
-	b8: 'bf8',
-};
-
-function isLogicFile(file: string): boolean {
-	const head = Buffer.alloc(2048);
-	const descriptor = fs.openSync(file, 'r');
-	try {
-		return /^(?:\xEF\xBB\xBF)?(?:- \{?\s*MinimumRequiredVersion|MinimumRequiredVersion|ArchitectureName):/m.test(
-			head.toString('latin1', 0, fs.readSync(descriptor, head)),
-		);
-	} finally {
-		fs.closeSync(descriptor);
-	}
-}
-
-type Sections = {architecture: string; problem: string; solutions: string};
-
-/** Cuts the file at its top level by layout alone: parsing a large one as YAML takes seconds. */
-function sectionsOf(text: string): Partial<Sections> {
-	if (/^- /m.test(text.slice(0, text.indexOf('MinimumRequiredVersion')))) {
-		const [, , , architecture, , problem, solutions] = `\n${text}`.split('\n- ', 7);
-		return {architecture, problem, solutions: solutions && `\n  ${solutions}`};
-	}
-	const section = (name: string): string | undefined => {
-		const start = text.search(new RegExp(`^${name}:`, 'm'));
-		return start < 0
-			? undefined
-			: text.slice(start + name.length + 1).split(/\n(?=[A-Za-z])/, 1)[0];
-	};
-	return {
-		architecture: section('ArchitectureName'),
-		problem: section('ProblemType'),
-		solutions: section('Solutions'),
-	};
-}
-
-function countItems(block: string): number {
-	const marker = /\n *- /.exec(block)?.[0];
-	let count = 0;
-	for (
-		let offset = marker ? block.indexOf(marker) : -1;
-		offset >= 0;
-		offset = block.indexOf(marker!, offset + 1)
-	)
-		count++;
-	return count;
-}
-
-/** Tensile's library logic files, as a positional list or a map. */
+/** The library logic files of Tensile and TensileLite. An instance is a solution. */
 export const tensileFormat: TableFormat = {
 	name: 'tensile',
 	mayHold: file => /\.ya?ml$/.test(file),
+
 	read(file, tree) {
-		if (!isReadable(file) || !isLogicFile(file)) return [];
-		if (statOf(file)!.size > maximumLogicBytes)
-			throw new NotUnderstood(file, 1, 'the file is larger than the limit of 256 MB');
-		const {
-			architecture,
-			problem = '',
-			solutions,
-		} = sectionsOf(fs.readFileSync(file, 'latin1').replace(/^\xEF\xBB\xBF/, ''));
-		const dataType = /\bDataType: *['"]?(\w+)/.exec(problem)?.[1];
-		if (!architecture || !solutions || !dataType)
-			throw new NotUnderstood(
-				file,
-				1,
-				'this logic file lacks its architecture, data type or solutions',
-			);
-		const rows = countItems(solutions);
-		const named = /gfx\w+/.exec(architecture)?.[0];
-		const arch = !named || named === 'gfx000' ? generic : named;
-		const precision =
-			dataTypes[Number(dataType)] ??
-			parsePrecision(dataType) ??
-			letters[dataType.toLowerCase()] ??
-			dataType;
-		const {name} = path.parse(file);
-		return [
-			{
-				name,
-				path: file,
-				format: 'tensile',
-				hasOwnCells: false,
-				isBuiltByProject: true,
-				isEditedInPlace: false,
-				rows,
-				entries: [
-					{
-						key: displayPath(tree.root, file),
-						arch,
-						precision,
-						count: rows,
-						parameters: {},
-						place: displayPath(tree.root, file),
-					},
-				],
-			},
-		];
+		const logic = readLogicFile(file);
+		if (!logic) return [];
+		const {solutions: count, generator, ...cell} = logic;
+		const place = displayPath(tree.root, file);
+		const table = {
+			name: path.parse(file).name,
+			path: file,
+			format: tensileFormat.name,
+			hasOwnCells: false,
+			isBuiltByProject: true,
+			isEditedInPlace: false,
+			rows: count,
+			entries: [{...cell, key: place, count, parameters: {generator}, place}],
+		};
+		return [table];
 	},
-	explain(tables, {arch = [], precision = [], jobs}) {
+
+	explain(tables, choices) {
 		const entries = tables.flatMap(table => table.entries);
-		const chosen = entries.filter(
-			entry =>
-				arch.length === 0 || entry.arch === generic || arch.map(processorOf).includes(entry.arch),
-		);
-		const options = [
-			`--architecture=${quote(arch.join(';') || 'all')}`,
-			...(arch.length === 1 ? [] : ['--separate-architectures']),
-			...(jobs ? [`--jobs=${jobs}`] : []),
-		];
-		const unwanted =
-			precision.length > 0
-				? chosen.filter(entry => !precision.some(name => name === entry.precision))
-				: [];
-		return [
-			'Tensile builds its library in one ninja step, so shards gain nothing there',
-			`${plural(
-				sum(chosen, entry => entry.count),
-				'solution',
-			)} in ${plural(chosen.length, 'logic file')}: TensileCreateLibrary ${options.join(' ')}`,
-			...(unwanted.length > 0
-				? [
-						`Tensile has no option for precision: keep ${plural(unwanted.length, 'logic file')} of other precisions out of its logic path`,
-					]
-				: []),
-		];
+		const byGenerator = groupBy(entries, entry => entry.parameters['generator'] === 'TensileLite');
+		return [...byGenerator].flatMap(([isLite, own]) => explainGenerator(own, isLite, choices));
 	},
 };
+
+function explainGenerator(entries: Entry[], isLite: boolean, choices: Choices): string[] {
+	const {arch = [], precision = []} = choices;
+	const name = isLite ? 'TensileLite' : 'Tensile';
+	const processors = [anyArchitecture, ...arch.map(processorOf)];
+	const chosen = entries.filter(entry => arch.length === 0 || processors.includes(entry.arch));
+	const solutions = sum(chosen, entry => entry.count);
+	const counts = `${plural(solutions, 'solution')} in ${plural(chosen.length, 'logic file')}`;
+	const lines = [
+		`${name} builds its library in one ninja step, so shards gain nothing there`,
+		`${counts}: TensileCreateLibrary ${optionsFor(choices, isLite).join(' ')}`,
+	];
+
+	const unwanted = precision.length > 0 ? chosen.filter(entry => !isWanted(entry, precision)) : [];
+	if (unwanted.length === 0) return lines;
+	const files = `${plural(unwanted.length, 'logic file')} of other precisions`;
+	const how = isLite ? 'out with --logic-filter, a glob on their paths' : 'out of its logic path';
+	return [...lines, `${name} has no option for precision: keep ${files} ${how}`];
+}
+
+function optionsFor({arch = [], jobs}: Choices, isLite: boolean): string[] {
+	const options = [`--architecture=${quote(arch.join(';') || 'all')}`];
+	if (!isLite && arch.length !== 1) options.push('--separate-architectures');
+	if (jobs) options.push(`--jobs=${jobs}`);
+	return options;
+}
+
+/** A file is wanted for any of its types, and whenever one is not known. */
+const isWanted = ({precision, otherPrecisions = []}: Entry, chosen: string[]): boolean =>
+	[precision, ...otherPrecisions].some(name => name === unknownType || chosen.includes(name));
