@@ -1,5 +1,6 @@
 import type {Choices} from '../model/choices.ts';
 import type {Flags} from '../model/compile.ts';
+import type {Precision} from '../model/precision.ts';
 import type {CacheChanges} from '../project/configure.ts';
 import {compilerEnvironment} from '../project/flags.ts';
 import type {BuildDirectory} from '../project/locate.ts';
@@ -9,88 +10,102 @@ import {UserError} from '../support/errors.ts';
 import {lastLines, run} from '../support/run.ts';
 import type {Project} from './load.ts';
 
+/* A switch is a cache variable by which the project itself picks architectures or precisions. */
+
+type Switched = Pick<Project, 'settings' | 'currentCommands'>;
+
 export const hookVariables = ['CMAKE_PROJECT_INCLUDE', 'CMAKE_EXPORT_COMPILE_COMMANDS'];
 
-const deviceFlags = (project: Project): Flags | undefined =>
-	project.currentCommands.find(({flags}) => flags.language !== 'c++')?.flags;
-
-export function architectureVariable(project: Project, build: BuildDirectory): string | undefined {
-	const flags = deviceFlags(project);
-	const standard = flags ? [`CMAKE_${flags.language.toUpperCase()}_ARCHITECTURES`] : [];
-	return [...(project.settings.config.switches?.arch ?? []), ...standard].find(name =>
-		build.cache.get(name),
-	);
-}
-
-/** The project's own switches for these choices, where they differ from the cache. A choice taken back undoes its switch. */
+/** The switches for these choices, where they differ from the cache. Any other is undone. */
 export function switchChanges(
-	project: Project,
+	project: Switched,
 	build: BuildDirectory,
 	{arch = [], precision = []}: Choices,
 ): CacheChanges {
-	const {switches = {}} = project.settings.config;
-	const wanted = undoChanges(build);
-	for (const name of hookVariables) delete wanted[name];
-	if (arch.length > 0) {
-		const variable = architectureVariable(project, build);
-		if (!variable)
-			throw new UserError(
-				'This build has no cache variable that lists architectures.',
-				'Name the one that the project uses under switches.arch in the config.',
-			);
-		wanted[variable] = arch.join(';');
-	}
-	if (precision.length > 0) {
-		const list = switches.precisionList;
-		if (list)
-			wanted[list.variable] =
-				precision.flatMap(name => list.names[name] ?? []).join(';') ||
-				originalValue(build, list.variable);
-		for (const [name, variable] of Object.entries(switches.precisionFlags ?? {}))
-			wanted[variable] = precision.some(chosen => chosen === name) ? 'ON' : 'OFF';
-	}
-	return differingChanges(build, wanted);
+	const undone = undoChanges(build);
+	for (const name of hookVariables) delete undone[name];
+	return differingChanges(build, {
+		...undone,
+		...architectureSwitch(project, build, arch),
+		...precisionSwitches(project, build, precision),
+	});
 }
 
-/** Asks the compiler itself, with a dry run, so that suffixes and combinations are judged by its own rules. */
+export function architectureVariable(project: Switched, build: BuildDirectory): string | undefined {
+	const names = [...(project.settings.config.switches?.arch ?? [])];
+	const language = deviceFlags(project)?.language;
+	if (language) names.push(`CMAKE_${language.toUpperCase()}_ARCHITECTURES`);
+	return names.find(name => build.cache.get(name));
+}
+
+export function configuredArchitectures(project: Pick<Project, 'originalCommands'>): string[] {
+	const flags = unique(project.originalCommands.map(command => command.flags));
+	return unique(flags.flatMap(({architectures}) => architectures));
+}
+
+/** Asks the compiler with a dry run, so that its own rules judge suffixes and combinations. */
 export async function assertArchitecturesExist(
-	project: Project,
+	project: Pick<Project, 'currentCommands'>,
 	architectures: string[],
 ): Promise<void> {
 	const flags = deviceFlags(project);
-	if (!flags || architectures.length === 0) return;
-	const names = architectures.map(name => name.replace(/-(?:real|virtual)$/, ''));
-	const [compiler, ...own] = flags.words;
-	const paths = own.filter(word =>
-		/^--(?:rocm-path|hip-version|hip-device-lib-path|cuda-path)=|^-ccbin=/.test(word),
-	);
-	const arguments_ = flags.isNvcc
-		? [
-				'--dryrun',
-				'-x',
-				'cu',
-				...names.map(name => `--generate-code=arch=compute_${name},code=sm_${name}`),
-			]
-		: [
-				'-###',
-				'-x',
-				flags.language,
-				...names.map(name => `--offload-arch=${/^\d/.test(name) ? 'sm_' : ''}${name}`),
-			];
-	const {failed, all} = await run(compiler!, [...paths, ...arguments_, '-c', '/dev/null'], {
-		env: compilerEnvironment(flags),
-	});
+	const [compiler, ...options] = flags?.words ?? [];
+	if (!flags || !compiler || architectures.length === 0) return;
+	const arguments_ = [
+		...options.filter(option => locatesToolkit.test(option)),
+		...dryRunOptions(flags, architectures),
+		'-c',
+		'/dev/null',
+	];
+	const {failed, all} = await run(compiler, arguments_, {env: compilerEnvironment(flags)});
 	// Before version 17, clang's dry run reports an error but exits with 0.
 	const complaint = /^.*\b(?:error|fatal)\s*:.*$/m.exec(all)?.[0];
-	if (failed || complaint) {
-		throw new UserError(
-			`${compiler} cannot build for ${architectures.join(', ')}:\n${complaint ?? lastLines(all, 3)}`,
-			'Give --arch architectures that this compiler supports.',
-		);
-	}
+	if (!failed && !complaint) return;
+	throw new UserError(
+		`${compiler} cannot build for ${architectures.join(', ')}:\n${complaint ?? lastLines(all, 3)}`,
+		'Give --arch architectures that this compiler supports.',
+	);
 }
 
-export const configuredArchitectures = (project: Project): string[] =>
-	unique(
-		unique(project.originalCommands.map(({flags}) => flags)).flatMap(flags => flags.architectures),
+const locatesToolkit = /^--(?:rocm-path|hip-version|hip-device-lib-path|cuda-path)=|^-ccbin=/;
+
+function dryRunOptions({isNvcc, language}: Flags, architectures: string[]): string[] {
+	const names = architectures.map(name => name.replace(/-(?:real|virtual)$/, ''));
+	if (isNvcc) {
+		const codes = names.map(name => `--generate-code=arch=compute_${name},code=sm_${name}`);
+		return ['--dryrun', '-x', 'cu', ...codes];
+	}
+	const targets = names.map(name => `--offload-arch=${name.replace(/^(?=\d)/, 'sm_')}`);
+	return ['-###', '-x', language, ...targets];
+}
+
+const deviceFlags = ({currentCommands}: Pick<Project, 'currentCommands'>): Flags | undefined =>
+	currentCommands.find(({flags}) => flags.language !== 'c++')?.flags;
+
+function architectureSwitch(project: Switched, build: BuildDirectory, arch: string[]): CacheChanges {
+	if (arch.length === 0) return {};
+	const variable = architectureVariable(project, build);
+	if (variable) return {[variable]: arch.join(';')};
+	throw new UserError(
+		'This build has no cache variable that lists architectures.',
+		'Name the one that the project uses under switches.arch in the config.',
 	);
+}
+
+function precisionSwitches(
+	{settings}: Switched,
+	build: BuildDirectory,
+	chosen: Precision[],
+): CacheChanges {
+	if (chosen.length === 0) return {};
+	const {precisionList, precisionFlags = {}} = settings.config.switches ?? {};
+	const changes: CacheChanges = {};
+	if (precisionList) {
+		const {variable, names} = precisionList;
+		const listed = chosen.flatMap(name => names[name] ?? []);
+		changes[variable] = listed.length > 0 ? listed.join(';') : originalValue(build, variable);
+	}
+	for (const [name, variable] of Object.entries(precisionFlags))
+		changes[variable] = chosen.some(precision => precision === name) ? 'ON' : 'OFF';
+	return changes;
+}
