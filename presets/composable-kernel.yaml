@@ -10,4 +10,4 @@ switches:
   arch: [GPU_ARCHS, GPU_TARGETS]
   precisionList:
     variable: DTYPES
-    names: {f8: fp8, bf8: bf8, i8: int8, f16: fp16, bf16: bf16, f32: fp32, f64: fp64}
+    names: {f8: fp8, bf8: bf8, i8: int8, f16: fp16, bf16: bf16, tf32: tf32, f32: fp32, f64: fp64}

@@ -17,7 +17,10 @@ export function setShardCount(draft: Draft, tree: SourceTree, file: string, coun
 	const call = findShardingCall(file, tree);
 	if (!call?.shards) {
 		const place = call ? `${call.cmakeLists}:${call.line}` : file;
-		throw new UserError(`${place}: NUM_SHARDS is not a plain number.`, `Set it to ${count} by hand.`);
+		throw new UserError(
+			`${place}: NUM_SHARDS is not a plain number.`,
+			`Set it to ${count} by hand.`,
+		);
 	}
 	const withCount = (line: string): string =>
 		line.replace(/(?<=(?:\bNUM_SHARDS\s+|^\s*)"?)\d+/, String(count));
@@ -56,7 +59,9 @@ function findMention(draft: Draft, root: string, file: string): Mention | undefi
 		const cmakeLists = path.join(directory, 'CMakeLists.txt');
 		const code = draft.read(cmakeLists).replaceAll(/#.*/g, comment => ' '.repeat(comment.length));
 		const name = escapeRegExp(displayPath(directory, file));
-		const [first, second] = code.matchAll(new RegExp(String.raw`(?<=[\s(])"?${name}"?(?=[\s)])`, 'g'));
+		const [first, second] = code.matchAll(
+			new RegExp(String.raw`(?<=[\s(])"?${name}"?(?=[\s)])`, 'g'),
+		);
 		if (second) return undefined;
 		if (first) return {cmakeLists, code, start: first.index, spelling: first[0]};
 	}

@@ -63,5 +63,7 @@ const includesNeighbour = ({file, tree}: Conversion): boolean =>
 
 const isNameTakenInHeader = ({file, calls}: Conversion): boolean =>
 	calls.some(({list, owner}) =>
-		list.aliases.some(({name, target}) => `add_${name}` === owner.name && target.file.path !== file.path),
+		list.aliases.some(
+			({name, target}) => `add_${name}` === owner.name && target.file.path !== file.path,
+		),
 	);

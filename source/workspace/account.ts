@@ -60,7 +60,7 @@ export function accountOf({project, workload, choices}: Accounted): Account {
 	const whenWhole = (command: CompileCommand | undefined): Treatment =>
 		command && choices.lean !== false && canBeLean(command.flags) ? 'lean' : 'unchanged';
 	const counted = [
-		...workload.families.flatMap(family => countSources(family, whenWhole)),
+		...workload.families.flatMap(family => countSources(family, project, whenWhole)),
 		...countOthers(project, workload, whenWhole),
 	];
 	const targets = Array.from(
@@ -86,7 +86,7 @@ export const activeInstances = (source: BuiltSource): number =>
 
 type WhenWhole = (command: CompileCommand | undefined) => Treatment;
 
-function countSources(family: Family, whenWhole: WhenWhole): Counted[] {
+function countSources(family: Family, {declared}: Project, whenWhole: WhenWhole): Counted[] {
 	const jobsBySource = groupBy(family.whole, job => job.source);
 	const isAlone = family.sources.length === 1 && sum(family.sources, activeInstances) <= 1;
 	return family.sources.map(source => {
@@ -97,7 +97,7 @@ function countSources(family: Family, whenWhole: WhenWhole): Counted[] {
 			seconds: sum(jobs, job => job.cpuSeconds),
 			instances: activeInstances(source),
 		};
-		if (!isAlone)
+		if (!isAlone || declared.sources.includes(source))
 			return {...counted, treatment: source.format.standIn === 'none' ? 'merged' : 'split'};
 
 		const reason = 'it holds at most one instance, and no other file can share its compile';

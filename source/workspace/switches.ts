@@ -82,7 +82,11 @@ function dryRunOptions({isNvcc, language}: Flags, architectures: string[]): stri
 const deviceFlags = ({currentCommands}: Pick<Project, 'currentCommands'>): Flags | undefined =>
 	currentCommands.find(({flags}) => flags.language !== 'c++')?.flags;
 
-function architectureSwitch(project: Switched, build: BuildDirectory, arch: string[]): CacheChanges {
+function architectureSwitch(
+	project: Switched,
+	build: BuildDirectory,
+	arch: string[],
+): CacheChanges {
 	if (arch.length === 0) return {};
 	const variable = architectureVariable(project, build);
 	if (variable) return {[variable]: arch.join(';')};

@@ -1,5 +1,8 @@
 import fs from 'node:fs';
 import test from 'ava';
+import {undoInPlace} from '../../source/in-place/journal.ts';
+import {locate} from '../../source/project/locate.ts';
+import {digest} from '../../source/support/files.ts';
 import {markerProject, moduloProject, withHelper} from '../helpers/own-splitting.ts';
 import {buildTest, listSource, makeProject, sample, sampleOutput} from '../helpers/project.ts';
 
@@ -31,12 +34,15 @@ test('a new NUM_SHARDS needs a job count and consent, and changes one number', a
 buildTest(
 	'a converted file builds with CMake alone, keeps its comments and line ends, and is restored',
 	async t => {
-		const source = `// Ünïcode stays.\n${listSource('op_f16', 'F16').replace('void', 'using op_f16 = tiles<F16>; /* named like the vector */\nvoid').replace('out, tiles<F16>', 'out, op_f16')}`;
+		const source = `// Ünïcode stays.\n${listSource('op_f16', 'F16').replace('void', 'using op_f16 = tiles<F16>; /* named like the vector */\nvoid').replace('out, tiles<F16>', 'out, op_f16').replace('(Out&', '(/* filled in */ Out&')}`;
 		const files = withCrlf({...withHelper, 'src/op_f16.cpp': source});
 		const project = makeProject(t, files);
 		const before = project.snapshot();
 		await project.run('write', '--in-place', '--only', 'op_f16.cpp', '--shards', '2', '--yes');
-		t.regex(project.read('src/op_f16.in'), /^\/\/ Ünïcode stays[^]*named like the vector/);
+		t.regex(
+			project.read('src/op_f16.in'),
+			/^\/\/ Ünïcode stays[^]*named like the vector[^]*filled in/,
+		);
 		t.notRegex(project.read('src/op_f16.in') + project.read('CMakeLists.txt'), /[^\r]\n/);
 		await project.configure();
 		await project.ninja();
@@ -95,3 +101,19 @@ buildTest(
 		t.regex(project.read(file), /mine/);
 	},
 );
+
+test('a journal of the first release is undone, and a damaged one is named', t => {
+	const journal = '.shard-tui/in-place.json';
+	const files = [
+		{path: 'a.in', original: null, ours: [digest('new', 40)]},
+		{path: 'a.cpp', original: 'old', mode: 0o100_640, ours: ['']},
+	];
+	const project = makeProject(t, {'a.in': 'new', [journal]: JSON.stringify({version: 1, files})});
+	const location = locate({source: project.root});
+	undoInPlace(location);
+	t.deepEqual(project.snapshot(), {'a.cpp': 'old'});
+	t.is(fs.statSync(project.at('a.cpp')).mode, 0o100_640);
+
+	project.write(journal, JSON.stringify({version: 1, files: [{path: 'a.cpp', ours: [1]}]}));
+	t.throws(() => undoInPlace(location), {message: /in-place\.json is damaged/});
+});

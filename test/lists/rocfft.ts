@@ -1,4 +1,6 @@
 import test from 'ava';
+import {previewInPlace} from '../../source/actions/in-place.ts';
+import {openProject} from '../../source/actions/open.ts';
 import {entriesFor} from '../../source/lists/tables.ts';
 import {loadProject} from '../../source/workspace/load.ts';
 import {makeProject} from '../helpers/project.ts';
@@ -26,6 +28,11 @@ function cell({root}, key, arch, precision) {
 }
 
 const set = (project, change) => project.attempt('write', '--in-place', '--set', change);
+
+function edited({root}, change) {
+	const [edit] = previewInPlace(openProject({source: root, overrides: {set: [change]}})).edits;
+	return edit.after;
+}
 
 test('the exact architecture wins over the generic row, and precision never falls back', async t => {
 	const project = makeProject(t, modern);
@@ -77,11 +84,8 @@ const refused = {
 	'line/25/generic/* workgroup_size=64': /has no row 25/,
 };
 for (const [change, message] of Object.entries(refused)) {
-	test(`refuses ${change}`, async t => {
-		const project = makeProject(t, modern);
-		const {exitCode, stderr} = await set(project, change);
-		t.regex(stderr, message);
-		t.deepEqual([exitCode, project.snapshot()], [2, modern]);
+	test(`refuses ${change}`, t => {
+		t.throws(() => edited(makeProject(t, modern), change), {message});
 	});
 }
 
@@ -106,4 +110,38 @@ test('an older table takes changes to whole rows only', async t => {
 	);
 	await set(project, 'line/24/generic/* workgroup_size=64');
 	t.regex(project.read('generator.py'), /NS\(length=24, factors=\(6, 4\), workgroup_size=64\),\n/);
+});
+
+const namedSizes = {
+	'config_lds.py': 'LDS_96k = 96 * 1024 # of one chip\n',
+	'config_line.py': `from configs import config_lds
+line_kernels = [
+    NS(length=24, factors=(6, 4)),
+    NS(length=24, factors=(8, 3), lds_size_bytes=config_lds.LDS_96k),
+    NS(length=40, factors=(8, 5)),
+]
+`,
+};
+
+test('a named LDS size is read from its module, and written by its name', t => {
+	const project = makeProject(t, namedSizes);
+	t.like(cell(project, '24-lds96', 'gfx950', 'f32'), {factors: '[8, 3]', lds_size_bytes: '98304'});
+	t.is(cell(project, '24', 'gfx950', 'f32').factors, '[6, 4]');
+	for (const size of ['98304', 'LDS_96k']) {
+		const text = edited(project, `line/40/generic/* lds_size_bytes=${size}`);
+		t.regex(text, /factors=\(8, 5\), lds_size_bytes=config_lds\.LDS_96k\)/);
+	}
+	project.edit('config_line.py', 'LDS_96k', 'LDS_1k');
+	t.like(loadProject({source: project.root}).skipped, [{line: 4}]);
+});
+
+test('comments in and after a row outlive a change to it, and its removal', t => {
+	const row = 'NS(length=24, # why\n       factors=(6, # how\n         4)), # when';
+	const project = makeProject(t, {
+		'a.py': `line_kernels = [\n    ${row}\n    NS(length=40, factors=(8, 5)),\n]\n`,
+	});
+	for (const change of ['off', 'factors=3,8']) {
+		const text = edited(project, `line/24/generic/* ${change}`);
+		t.deepEqual(text.match(/# \w+/g).sort(), ['# how', '# when', '# why']);
+	}
 });

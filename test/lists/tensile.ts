@@ -1,4 +1,6 @@
 import test from 'ava';
+import {tensileFormat} from '../../source/lists/tensile/format.ts';
+import {loadProject} from '../../source/workspace/load.ts';
 import {makeProject} from '../helpers/project.ts';
 
 const positional = `- {MinimumRequiredVersion: 4.0.0}
@@ -56,4 +58,24 @@ test('verify names every missing or empty file of a manifest', async t => {
 	const {exitCode, stdout} = await project.attempt('verify', '-B', 'out');
 	t.is(exitCode, 1);
 	t.regex(stdout, /^empty: .*empty\.co\nmissing: .*lost\.co\n.*3 files, 2 missing or empty$/);
+});
+
+test('TensileLite numbers its types differently, and a file counts for each of its inputs', t => {
+	const logic = fields => positional.replace('DataType: 4', fields.join('\n  '));
+	const {root} = makeProject(t, {
+		'f8.yaml': `---\n${logic(['DataType: 11', 'UseBias: 0'])}`,
+		'bf8.yaml': logic(['DataType: 12', 'UseBias: 0']),
+		'mixed.yaml': logic(['DataType: 4', 'DataTypeA: 15', 'DataTypeB: 4']),
+		'future.yaml': logic(['DataType: 40', 'UseBias: 0']),
+		'classic.yaml': logic(['DataType: 11']),
+	});
+	const project = loadProject({source: root});
+	t.deepEqual(
+		Object.fromEntries(project.tables.map(({name, entries}) => [name, entries[0].precision])),
+		{f8: 'f8', bf8: 'bf8', mixed: 'f16', future: 'unknown', classic: 'bf8'},
+	);
+	const lite = project.tables.filter(({name}) => name !== 'classic');
+	const lines = tensileFormat.explain(lite, {precision: ['f8']}, undefined).join('\n');
+	t.regex(lines, /12 solutions in 4 logic files[^]*keep 1 logic file .*--logic-filter/);
+	t.notRegex(lines, /separate-architectures/);
 });

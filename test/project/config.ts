@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import test from 'ava';
-import {listPresets, resolveConfig} from '../../source/project/config/resolve.ts';
+import {listPresets} from '../../source/project/config/presets.ts';
+import {resolveConfig} from '../../source/project/config/resolve.ts';
 import {detectMachine} from '../../source/project/machine.ts';
 import {buildTest, configured, makeProject, sample} from '../helpers/project.ts';
 import {cli} from '../helpers/tools.ts';
@@ -44,6 +45,20 @@ test('a config as people type and save it means the same', t => {
 		),
 		clean,
 	);
+});
+
+test('a version may be quoted, and only a higher one is called newer', t => {
+	t.deepEqual(choices(t, 'version: "1"\njobs: 2\n'), {jobs: 2});
+	t.regex(t.throws(() => choices(t, 'version: 2\n')).fix, /newer/);
+	t.regex(t.throws(() => choices(t, 'version: one\n')).fix, /^Expected 1/);
+});
+
+test('switches take the spellings of CMake, and newer architectures and precisions', t => {
+	t.deepEqual(
+		choices(t, 'lean: OFF\ngenericOnly: yes\narch: gfx950;amdgcnspirv\nprecision: TF32\n'),
+		{lean: false, genericOnly: ['*'], arch: ['gfx950', 'amdgcnspirv'], precision: ['tf32']},
+	);
+	t.deepEqual(choices(t, 'genericOnly: "false"\n'), {genericOnly: []});
 });
 
 const mistakes = {

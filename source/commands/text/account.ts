@@ -4,31 +4,27 @@ import {
 	type Cause,
 	type Share,
 	type Tally,
+	type Treatment,
 	treatmentNames,
 } from '../../workspace/account.ts';
-import {heading, type Line, subdued, table} from './lines.ts';
+import {fitted, heading, type Line, subdued, table} from './lines.ts';
 
 /** How many of each to show. */
 export type Room = {targets: number; causes: number; filesOfCause: number};
 
-const shareOfTime = (part: Share, all: Share): string =>
-	part.compiles === 0 ? '-' : formatPercent(part.seconds / (all.seconds || 1));
+const treatments = Object.entries(treatmentNames) as Array<[Treatment, string]>;
 
-export function overviewLines({all, improvable, by}: Tally, basis: string): Line[] {
+export function overviewLines({all, by}: Tally, basis: string): Line[] {
 	if (all.compiles === 0) return [];
-	const names = Object.keys(treatmentNames) as Array<keyof typeof treatmentNames>;
-	const parts = names
-		.filter(name => by[name].compiles > 0)
-		.map(name => `${formatCount(by[name].compiles)} ${treatmentNames[name]}`);
-	const time = `${formatSeconds(all.seconds)} of CPU time (${basis})`;
-	const gain =
-		improvable.compiles === 0
-			? 'shard-tui can improve none of them.'
-			: `shard-tui can improve ${formatCount(improvable.compiles)}, which take ${shareOfTime(improvable, all)} of that time.`;
+	const describe = ({compiles, seconds}: Share, name: string): string =>
+		`${formatCount(compiles)} ${name} (${formatPercent(seconds / (all.seconds || 1))})`;
+	const parts = treatments
+		.filter(([treatment]) => by[treatment].compiles > 0)
+		.map(([treatment, name]) => describe(by[treatment], name));
+	const time = `${formatSeconds(all.seconds)} of CPU time`;
 	return [
-		heading(`The project's own build: ${plural(all.compiles, 'compile')}, ${time}.`),
-		heading(gain),
-		parts.join(', '),
+		heading(`The project's own build: ${plural(all.compiles, 'compile')}, ${time} (${basis})`),
+		`With shard-tui, and their share of that time: ${parts.join(', ')}`,
 	];
 }
 
@@ -73,7 +69,7 @@ function describeCause(cause: Cause, filesShown: number): Line[] {
 	);
 	return [
 		`${plural(files.length, 'file')}${time}: ${place ? `${place}: ` : ''}${reason}`,
-		...lines.map(line => subdued(`  ${line}`)),
+		...lines.map(line => subdued(`  ${fitted(line, 2)}`)),
 		...(hint ? [`  ${hint}`] : []),
 	];
 }

@@ -30,13 +30,13 @@ export function table(headers: string[], rows: string[][], alignment: string): L
 	if (rows.length === 0) return [];
 	const leading = [headers, ...rows].map(row => row.slice(0, -1));
 	const used = largest(columns(leading, alignment), line => line.length + 2);
-	const fitted = rows.map(row => row.map((cell, index) => fitName(cell, index, row, used)));
-	const [top = '', ...lines] = columns([headers, ...fitted], alignment);
+	const shortened = rows.map(row => [...row.slice(0, -1), fitted(row.at(-1) ?? '', used)]);
+	const [top = '', ...lines] = columns([headers, ...shortened], alignment);
 	return [subdued(top), ...lines];
 }
 
-/** A pipe gets whole names, for grep. */
-function fitName(cell: string, index: number, row: string[], used: number): string {
-	const isShortened = process.stdout.isTTY && index === row.length - 1;
-	return isShortened ? shortenMiddle(cell, Math.max(20, outputWidth() - used)) : cell;
+/** A name, shortened to the rest of a terminal's line. A pipe gets all of it, for grep. */
+export function fitted(name: string, columnsUsed: number): string {
+	if (!process.stdout.isTTY) return name;
+	return shortenMiddle(name, Math.max(20, outputWidth() - columnsUsed));
 }

@@ -66,7 +66,8 @@ function findBaseRows(rows: NonEmpty<Row>, change: CellChange): Map<Row, string[
 /** A row may serve several cells. It becomes a row for those that stay, and one for the change. */
 function versionsOf(row: Row, chosen: string[], {text, change, rules}: Editing): Fields[] {
 	const {arch, isOn} = change;
-	const isOwn = row.architectures.includes(arch) && chosen.some(one => row.precisions.includes(one));
+	const isOwn =
+		row.architectures.includes(arch) && chosen.some(one => row.precisions.includes(one));
 	if (isOn === false && !isOwn) {
 		throw refusal(
 			change,

@@ -80,7 +80,9 @@ function describeRow(call: Call, rules: Rules): Omit<Row, 'table' | 'line'> {
 function ldsBytesOf(call: Call, {ldsSizes}: Rules): number | undefined {
 	const value = valueOf(call, 'lds_size_bytes');
 	if (value === undefined || typeof value === 'number') return value;
-	const named = Array.isArray(value) ? undefined : ldsSizes.find(({name}) => name === memberOf(value));
+	const named = Array.isArray(value)
+		? undefined
+		: ldsSizes.find(({name}) => name === memberOf(value));
 	if (named) return named.bytes;
 	throw new PythonError(
 		call.start,

@@ -24,10 +24,14 @@ export function newValues(row: Row, change: CellChange, rules: Rules, text: stri
 
 /** By its name where the file already uses that module, and else as a number. */
 function spellLdsSize(typed: string, {ldsSizes}: Rules, text: string): string | undefined {
-	const size = ldsSizes.find(({name, bytes}) => name === memberOf(typed) || bytes === Number(typed));
+	const size = ldsSizes.find(
+		({name, bytes}) => name === memberOf(typed) || bytes === Number(typed),
+	);
 	if (!size) return undefined;
 	const [module] = size.spelling.split('.');
-	return new RegExp(String.raw`import .*\b${module}\b`).test(text) ? size.spelling : String(size.bytes);
+	return new RegExp(String.raw`import .*\b${module}\b`).test(text)
+		? size.spelling
+		: String(size.bytes);
 }
 
 function checkedValue(row: Row, name: string, typed: string, change: CellChange): Value {
