@@ -65,7 +65,7 @@ buildTest('generating is a build step, which stops with the fix where it cannot 
 	t.notRegex(stdout, /Re-running CMake/);
 	t.regex(await project.output(), / 64\/f32=64 /);
 
-	fs.rmSync(project.at('build/shard-tui/regenerate.mjs'));
+	fs.rmSync(project.at('build/shard-tui/build-step.mjs'));
 	project.edit('shard-tui.config.yaml', ', 64]', ']');
 	await t.throwsAsync(project.ninja(), {message: /cannot generate the lists/});
 	await project.run('build');

@@ -27,7 +27,7 @@ const map =
 test('solutions are counted in both layouts, and a selection becomes options', async t => {
 	const project = makeProject(t, {
 		'a.yaml': positional.replaceAll('\n', '\r\n'),
-		'b.yaml': map,
+		'b.yaml': map.replaceAll('\n', '\r'),
 		'other.yaml': 'name: no logic\n',
 	});
 	t.deepEqual((await project.json('list')).sources, [

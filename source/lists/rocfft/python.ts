@@ -23,7 +23,7 @@ const closers = new Map(Object.entries({'[': ']', '(': ')', '{': '}'}));
 /** Reads Python literals from an offset on. Nothing is run. */
 export class LiteralReader {
 	readonly #text: string;
-	readonly #token = /(?:\s|#[^\n]*(?![^\n]))*('[^'\n]*'|"[^"\n]*"|-?[\w.]+|[^\s#]|$)/y;
+	readonly #token = /(?:\s|#[^\r\n]*(?![^\r\n]))*('[^'\n]*'|"[^"\n]*"|-?[\w.]+|[^\s#]|$)/y;
 	#position: number;
 
 	constructor(text: string, offset: number) {

@@ -26,11 +26,11 @@ export type Row = Call & {
 
 const defaultLdsBytes = 64 * 1024;
 
-const tableStart = /^[ \t]*(\w+)[ \t]*=[ \t]*\[(?=(?:\s|#[^\n]*\n)*NS\(\s*\w+\s*=)/gm;
+const tableStart = /^[ \t]*(\w+)[ \t]*=[ \t]*\[(?=(?:\s|#[^\r\n]*[\r\n])*NS\(\s*\w+\s*=)/gm;
 
 /** Throws NotUnderstood for what is no plain literal, and for what rocFFT itself would refuse. */
 export function readRows(file: string, text: string, rules: Rules): Row[] {
-	const breaks = Array.from(text.matchAll(/\n/g), match => match.index);
+	const breaks = Array.from(text.matchAll(/\n|\r(?!\n)/g), match => match.index);
 	const lineAt = (offset: number): number => countUpTo(breaks, offset - 1) + 1;
 	try {
 		const rows = [...text.matchAll(tableStart)].flatMap(match => {

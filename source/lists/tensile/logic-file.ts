@@ -27,7 +27,7 @@ export function readLogicFile(file: string): Logic | undefined {
 	if ((statOf(file)?.size ?? 0) > maximumBytes)
 		throw new NotUnderstood(file, 1, 'the file is larger than the limit of 256 MB');
 
-	const text = fs.readFileSync(file, 'latin1').replace(byteOrderMark, '');
+	const text = fs.readFileSync(file, 'latin1').replace(byteOrderMark, '').replaceAll(/\r\n?/g, '\n');
 	const {architecture, problem = '', solutions} = sectionsOf(text);
 	const [precision, ...otherPrecisions] = unique(precisionsOfProblem(problem));
 	if (!architecture || !solutions || !precision) {
