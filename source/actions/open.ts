@@ -1,22 +1,37 @@
+import type {RunOptions} from '../lists/preprocessor/preprocessor.ts';
 import type {Progress} from '../model/progress.ts';
-import {loadProject, type ProjectOptions} from '../workspace/load.ts';
+import {
+	expandProject,
+	loadProject,
+	loadProjectFully,
+	type Project,
+	type ProjectOptions,
+} from '../workspace/load.ts';
 import {assertListsExist, type Planning, preparePlanning} from '../workspace/planning.ts';
 
-/** The first look at a project. It runs no compiler. */
-export function openProject(options: ProjectOptions): Planning {
-	const planning = preparePlanning(loadProject(options));
-	// Remembered names may lie outside today's selection, so only those just typed are checked.
-	const typed = options.forgetsStored ? {} : (options.overrides ?? {});
-	assertListsExist(planning, typed.listShards ?? {}, typed.set ?? []);
-	return planning;
-}
+/** The first look at a project. It runs no compiler, so `project.pending` may not be empty. */
+export const openProject = (options: ProjectOptions): Planning =>
+	toPlanning(loadProject(options), options);
 
 /** The whole project, as a plan must see it. */
-export async function readProject(
-	options: ProjectOptions,
-	_progress: Progress = {},
-): Promise<Planning> {
-	return openProject(options);
+export const readProject = async (options: ProjectOptions, run?: RunOptions): Promise<Planning> =>
+	toPlanning(await loadProjectFully(options, run), options);
+
+/** Completes a first look for the screens. Where it lacks nothing, it is returned as it is. */
+export async function finishReading(planning: Planning, progress: Progress): Promise<Planning> {
+	const run = {...progress, skipsChecks: true};
+	const project = await expandProject(planning.project, optionsOf(planning), run);
+	return project === planning.project ? planning : preparePlanning(project);
+}
+
+function toPlanning(project: Project, options: ProjectOptions): Planning {
+	const planning = preparePlanning(project);
+	// Remembered names may lie outside today's selection, so only those just typed are checked.
+	const typed = options.forgetsStored ? {} : (options.overrides ?? {});
+	if (project.pending.length === 0) {
+		assertListsExist(planning, typed.listShards ?? {}, typed.set ?? []);
+	}
+	return planning;
 }
 
 /** What opens this project again under the same choices. */

@@ -1,4 +1,5 @@
 import {moduloFilter} from '../lists/modulo/format.ts';
+import {Preprocessor} from '../lists/preprocessor/preprocessor.ts';
 import {applyEdits, blankComments, type Edit} from '../lists/scanner/code.ts';
 import {CppFile} from '../lists/scanner/cpp-file.ts';
 import {namespaceOf} from '../lists/scanner/declarations.ts';
@@ -49,7 +50,14 @@ function readConversion(
 			'Leave it out of --only, or leave out --in-place.',
 		);
 	const file = new CppFile(path, blankComments(text));
-	const context = {tree, flags: commands[0]?.flags, compiledFiles: [], ...settings.conventions};
+	const context = {
+		tree,
+		flags: commands[0]?.flags,
+		compiledFiles: [],
+		commands,
+		preprocessor: new Preprocessor(),
+		...settings.conventions,
+	};
 	const calls = findCalls(file, {path, allowsTemplates: false, unwrap: type => type}, context);
 	if (!isNonEmpty(calls)) throw refuse(1, 'it no longer calls a registrar');
 

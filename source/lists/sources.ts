@@ -2,11 +2,12 @@ import path from 'node:path';
 import type {Conventions} from '../model/choices.ts';
 import type {CompileCommand} from '../model/compile.ts';
 import type {Instance} from '../model/instance.ts';
-import type {Progress} from '../model/progress.ts';
 import {groupBy, unique} from '../support/collections.ts';
 import {isFile, isInside} from '../support/files.ts';
 import {formats, leftoverFormats, mayHoldLists} from './formats.ts';
+import {Preprocessor, type RunOptions, readUntilAnswered} from './preprocessor/preprocessor.ts';
 import {NotUnderstood} from './scanner/code.ts';
+import {skippedFor} from './skipped.ts';
 import type {SourceTree} from './source-tree.ts';
 import type {FileFormat, Leftover, ReadContext, Skipped, Source} from './types.ts';
 
@@ -24,7 +25,10 @@ export type Sources = {
 	splitFrom: Map<string, string>;
 };
 
-type Reader = {
+/** What earlier runs have left: expansions, and the files that shards already stand for. */
+type Memory = {preprocessor: Preprocessor; swapped: ReadonlySet<string>};
+
+type Reader = Memory & {
 	tree: SourceTree;
 	conventions: Conventions;
 	/** Undefined on a bare source tree. */
@@ -46,8 +50,9 @@ export function readSources(
 	tree: SourceTree,
 	conventions: Conventions,
 	commands: CompileCommand[] | undefined,
+	memory: Memory = {preprocessor: new Preprocessor(), swapped: new Set()},
 ): Sources {
-	const reader = {tree, conventions, build: commands && indexCommands(commands)};
+	const reader = {...memory, tree, conventions, build: commands && indexCommands(commands)};
 	const candidates = files.filter(file => mayHoldLists(file));
 	const isCompiled = (file: string): boolean => reader.build?.byFile.has(file) ?? false;
 
@@ -63,26 +68,33 @@ export function readSources(
 
 	const byFile = new Map([...uncompiled, ...compiled].map(reading => [reading.file, reading]));
 	const readings = candidates.flatMap(file => byFile.get(file) ?? []);
-	return {...sortReadings(readings, reader), pending: [], splitFrom};
+	return {...sortReadings(readings, reader), pending: memory.preprocessor.pending, splitFrom};
 }
 
-export type FullRead = Progress & {
+export type FullRead = RunOptions & {
 	tree: SourceTree;
 	conventions: Conventions;
 	commands: CompileCommand[];
 	/** Where expansions are kept between runs. */
 	cacheDirectory: string;
-	/** How many preprocessors may run at once. By default, one for each core. */
-	jobs?: number;
 };
 
-/** Reads these files, and runs the preprocessor where it is needed. `inputs` decide the result. */
+/** Reads files that shards stand for, with the preprocessor. `inputs` decide the result. */
 export async function readSourcesFully(
 	files: string[],
-	{tree, conventions, commands}: FullRead,
+	{tree, conventions, commands, cacheDirectory, ...options}: FullRead,
 ): Promise<Sources & {inputs: string[]}> {
-	const found = readSources(files, tree, conventions, commands);
-	return {...found, inputs: unique([...files, ...tree.filesRead])};
+	const readWith = (earlier?: Preprocessor): Sources & {preprocessor: Preprocessor} => {
+		const preprocessor = new Preprocessor(cacheDirectory, earlier);
+		const memory = {preprocessor, swapped: new Set(files)};
+		return {...readSources(files, tree, conventions, commands, memory), preprocessor};
+	};
+	const {preprocessor, ...found} = await readUntilAnswered(
+		readWith(),
+		last => readWith(last.preprocessor),
+		options,
+	);
+	return {...found, inputs: unique([...files, ...tree.filesRead, ...preprocessor.dependencies])};
 }
 
 function indexCommands(commands: CompileCommand[]): CommandIndex {
@@ -104,8 +116,9 @@ function read(file: string, reader: Reader): Reading {
 			if (reading.commands.length === 0) reading.commands = findPieces(file, format, reader);
 			const source = format.read(file, contextOf(reading.commands, reader));
 			if (!source) continue;
-			assertCompiledOnce(file, reading.commands, reader);
-			return {...reading, source};
+			const problem = findCompileProblem(reading.commands, reader);
+			if (!problem) return {...reading, source};
+			return {...reading, skipped: {path: file, file, line: 1, ...problem}};
 		}
 		return reading;
 	} catch (error) {
@@ -114,30 +127,36 @@ function read(file: string, reader: Reader): Reading {
 	}
 }
 
-export const skippedFor = (source: string, {file, line, message}: NotUnderstood): Skipped => ({
-	path: source,
-	file,
-	line,
-	reason: message,
-});
-
-const contextOf = (commands: CompileCommand[], {tree, conventions}: Reader): ReadContext => ({
-	tree,
+const contextOf = (commands: CompileCommand[], reader: Reader): ReadContext => ({
+	tree: reader.tree,
 	flags: commands[0]?.flags,
 	compiledFiles: commands.map(command => command.file),
-	...conventions,
+	commands,
+	// No expansion is run for a file that stays whole anyway.
+	preprocessor: findCompileProblem(commands, reader) ? new Preprocessor() : reader.preprocessor,
+	...reader.conventions,
 });
 
-function assertCompiledOnce(file: string, commands: CompileCommand[], {build}: Reader): void {
-	const refuse = (reason: string): NotUnderstood => new NotUnderstood(file, 1, reason);
-	if (build?.isUnity && commands.length === 0)
-		throw refuse('it has no compile command of its own, as in a unity build');
+function findCompileProblem(
+	commands: CompileCommand[],
+	{build}: Reader,
+): Pick<Skipped, 'reason' | 'fix'> | undefined {
+	if (build?.isUnity && commands.length === 0) {
+		const reason = 'it has no compile command of its own, as in a unity build';
+		return {reason, fix: 'Turn off UNITY_BUILD for its target.'};
+	}
+	if (commands.length <= 1) return undefined;
 	const targets = unique(commands.map(command => command.target));
-	if (targets.length > 1) throw refuse(`it is compiled in several targets (${targets.join(', ')})`);
-	if (unique(commands.map(command => command.file)).length < commands.length)
-		throw refuse('it is compiled in several configurations; use the plain Ninja generator');
-	if (unique(commands.map(command => command.flags.text)).length > 1)
-		throw refuse('its pieces have different flags');
+	if (targets.length > 1) {
+		const reason = `it is compiled in several targets (${targets.join(', ')})`;
+		return {reason, fix: 'Compile it once, in an OBJECT library that those targets use.'};
+	}
+	if (unique(commands.map(command => command.file)).length < commands.length) {
+		const reason = 'it is compiled in several configurations';
+		return {reason, fix: 'Use the plain Ninja generator.'};
+	}
+	const haveEqualFlags = unique(commands.map(command => command.flags.text)).length === 1;
+	return haveEqualFlags ? undefined : {reason: 'its pieces have different flags'};
 }
 
 /** Offers the files that there is nothing to split in to the formats that compare files. */
@@ -163,7 +182,7 @@ function asLeftover({file, commands, source}: Reading, reader: Reader): Leftover
 	if (!command || commands.length > 1) return undefined;
 	if (source && (source.instances.length > 1 || source.format.canDropInstances)) return undefined;
 	const context = {...contextOf(commands, reader), flags: command.flags};
-	return {path: file, target: command.target, context};
+	return {path: file, target: command.target, context, isSwapped: reader.swapped.has(file)};
 }
 
 function sortReadings(
@@ -190,6 +209,7 @@ function findPieces(file: string, format: FileFormat, {tree, build}: Reader): Co
 	const namesakes = tree.files.filter(
 		other => other !== file && path.basename(other) === path.basename(file),
 	);
+	if (!candidates.some(({file: piece}) => pieceNumber.test(piece))) return [];
 	return candidates.filter(({file: piece}) =>
 		namesakes.every(other => sharedTail(other, piece) < sharedTail(file, piece)),
 	);

@@ -1,6 +1,7 @@
 import type {GenericRule} from '../model/choices.ts';
-import type {Flags} from '../model/compile.ts';
+import type {CompileCommand, Flags} from '../model/compile.ts';
 import type {Instance} from '../model/instance.ts';
+import type {Preprocessor} from './preprocessor/preprocessor.ts';
 import type {SourceTree} from './source-tree.ts';
 
 export type RenderContext = {
@@ -25,12 +26,16 @@ export type Source = {
 	pieces?: Instance[][];
 	/** A count that the source itself fixes. */
 	shards?: number;
+	/** A remainder that is not empty, and so pays for the headers like a shard. */
+	standInHasCode?: boolean;
 	/** The file that takes the source's place in its target. */
 	renderStandIn(context: RenderContext): string;
 	/** The text of a shard that holds parts of this source and of others with its prologue. */
 	renderShard(parts: ShardPart[], context: RenderContext): string;
 	/** The instance that supports every problem in each call, where the format can tell. */
 	findGeneric?(rule: GenericRule): GenericChoice[];
+	/** The instance's text, with the list's parameters and aliases replaced by what they stand for. */
+	spellOut?(instance: Instance): string;
 };
 
 export type ShardPart = {source: Source; instances: Instance[]};
@@ -41,6 +46,9 @@ export type ReadContext = {
 	flags: Flags | undefined;
 	/** The files that the build compiles for this source: itself, or the project's own pieces. */
 	compiledFiles: string[];
+	/** The compiles of those files. */
+	commands: CompileCommand[];
+	preprocessor: Preprocessor;
 	registrars: string[];
 	listTypes: string[];
 };
@@ -76,7 +84,13 @@ export type FileFormat = Format & {
 };
 
 /** A file that one target compiles once, and in which no other format found two instances. */
-export type Leftover = {path: string; target: string; context: ReadContext & {flags: Flags}};
+export type Leftover = {
+	path: string;
+	target: string;
+	context: ReadContext & {flags: Flags};
+	/** Shards already stand for it, whichever of its siblings are read with it. */
+	isSwapped: boolean;
+};
 
 /** A format that is tried last, on all the files that are left, since it compares them. */
 export type LeftoverFormat = Format & {
@@ -92,4 +106,6 @@ export type Skipped = {
 	reason: string;
 	/** The smallest change that would let it be sharded. */
 	fix?: string;
+	/** It includes a file that does not exist, which the build may generate. */
+	lacksInclude?: boolean;
 };

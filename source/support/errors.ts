@@ -12,6 +12,9 @@ export class UserError extends Error {
 	}
 }
 
+export const interrupted = (): UserError =>
+	new UserError('Interrupted.', 'Run the command again to carry on.', exitCodes.interrupted);
+
 const systemFixes: Record<string, string> = {
 	ENOSPC: 'Free some disk space, then run the command again.',
 	EDQUOT: 'Free some disk space, then run the command again.',

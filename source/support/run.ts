@@ -1,11 +1,10 @@
 import {constants} from 'node:buffer';
 import {execa, type Options} from 'execa';
-import {exitCodes, UserError} from './errors.ts';
+import {interrupted} from './errors.ts';
 import {catchingInterrupts} from './interrupts.ts';
 import {missingTool} from './run-sync.ts';
 
-export const interrupted = (): UserError =>
-	new UserError('Interrupted.', 'Run the command again to carry on.', exitCodes.interrupted);
+export {interrupted};
 
 export type Ran = {stdout: string; all: string; failed: boolean; exitCode?: number};
 

@@ -1,7 +1,13 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
 import {tableFormats} from '../lists/formats.ts';
+import {
+	Preprocessor,
+	type RunOptions,
+	readUntilAnswered,
+} from '../lists/preprocessor/preprocessor.ts';
 import {NotUnderstood} from '../lists/scanner/code.ts';
+import {skippedFor} from '../lists/skipped.ts';
 import {SourceTree} from '../lists/source-tree.ts';
 import {readSources, type Sources} from '../lists/sources.ts';
 import type {Table} from '../lists/tables.ts';
@@ -9,13 +15,15 @@ import type {Skipped} from '../lists/types.ts';
 import type {Choices} from '../model/choices.ts';
 import type {CompileCommand} from '../model/compile.ts';
 import {compileCommandsFile, readCompileCommands} from '../project/compile-commands.ts';
+import {overridesUnder} from '../project/config/presets.ts';
 import {type ResolvedConfig, resolveConfig} from '../project/config/resolve.ts';
 import {type Location, locate} from '../project/locate.ts';
+import {latestByOutput, readNinjaLog} from '../project/ninja-log.ts';
 import {withoutOverlay} from '../state/original-commands.ts';
 import {statePaths} from '../state/paths.ts';
 import {withoutRefused} from '../state/refusals.ts';
 import {readStoredPlan, type StoredPlan} from '../state/stored-plan.ts';
-import {unique} from '../support/collections.ts';
+import {sum, unique} from '../support/collections.ts';
 import {UserError} from '../support/errors.ts';
 import {displayPath, isFile, isInside, versionOf} from '../support/files.ts';
 import {type Declared, generateDeclared} from './declared.ts';
@@ -36,6 +44,7 @@ export type Project = Location &
 		presets: string[];
 		overrides: Choices;
 		tree: SourceTree;
+		preprocessor: Preprocessor;
 		/** The selected files. */
 		files: string[];
 		/** The selected compiles whose file the build has yet to generate. */
@@ -61,7 +70,8 @@ export function loadProject(options: ProjectOptions, earlier?: Project): Project
 	const stored = build && readStoredPlan(buildPath);
 	const presets = options.presets ?? stored?.presets ?? [];
 	const settings = resolveConfig(root, presets);
-	const overrides = {...rememberedChoices(options, presets, stored), ...options.overrides};
+	const remembered = options.forgetsStored ? {} : overridesUnder(presets, stored);
+	const overrides = {...remembered, ...options.overrides};
 	const choices = choicesOf({settings}, overrides);
 
 	const commandsVersion = commandsVersionOf(location);
@@ -75,22 +85,24 @@ export function loadProject(options: ProjectOptions, earlier?: Project): Project
 	const files = reusable?.files ?? projectFiles(tree, allCommands, buildPath).filter(isSelected);
 	assertSelectsSomething(files, root, choices);
 
-	const read = readSources(files, tree, settings.conventions, commands);
-	const found = withoutUnreachable(withoutRefused(read, buildPath), root, stored);
+	const preprocessor = new Preprocessor(statePaths(buildPath).cache, earlier?.preprocessor);
+	const memory = {preprocessor, swapped: swappedFiles(root, stored)};
+	const read = readSources(files, tree, settings.conventions, commands, memory);
 	const declared = generateDeclared(settings.lists, {root, buildPath, choices, commands});
 	const areDeclaredSelected = settings.lists.some(list => isSelected(list.file));
 	const selectedDeclared = areDeclaredSelected ? declared : {sources: [], tables: []};
-	const sources = [...found.sources, ...selectedDeclared.sources];
+	const all = {...read, sources: [...read.sources, ...selectedDeclared.sources]};
+	const found = withoutRefused(all, buildPath);
 	const tables = [...readTables(files, tree, found.skipped), ...selectedDeclared.tables];
 
-	const ofSources = new Set(sources.flatMap(source => source.commands));
+	const ofSources = new Set(found.sources.flatMap(source => source.commands));
 	const originalCommands = allCommands.filter(
 		command => ofSources.has(command) || isSelected(command.file),
 	);
 	return {
 		...location,
 		...found,
-		sources,
+		preprocessor,
 		ungenerated: originalCommands.filter(
 			command => !ofSources.has(command) && !isFile(command.file),
 		),
@@ -108,15 +120,36 @@ export function loadProject(options: ProjectOptions, earlier?: Project): Project
 	};
 }
 
-function rememberedChoices(
-	{forgetsStored}: ProjectOptions,
-	presets: string[],
-	stored: StoredPlan | undefined,
-): Choices {
-	if (forgetsStored || !stored) return {};
-	// Picking another preset starts from its choices, not from those made under the last one.
-	const isSamePreset = presets.join() === stored.presets.join();
-	return isSamePreset ? stored.overrides : {only: stored.overrides.only};
+/** Expands the macros that a project waits for. Where there are none, it is returned as it is. */
+export const expandProject = (
+	project: Project,
+	options: ProjectOptions,
+	run: RunOptions = {},
+): Promise<Project> =>
+	readUntilAnswered(project, last => loadProject(options, last), {
+		costOf: project.preprocessor.hasWork(run) ? lastCompileTimes(project) : undefined,
+		...run,
+	});
+
+export const loadProjectFully = (options: ProjectOptions, run?: RunOptions): Promise<Project> =>
+	expandProject(loadProject(options), options, run);
+
+/** By source, from ninja's log. Before a first build, the scanner's count of instances stands in. */
+function lastCompileTimes({buildPath, sources}: Project): (source: string) => number {
+	const entries = latestByOutput(readNinjaLog(buildPath)?.entries ?? []);
+	const timeOf = ({output}: CompileCommand): number => {
+		const entry = entries.get(output);
+		return entry ? entry.end - entry.start : 0;
+	};
+	const costs = new Map(
+		sources.map(source => [source.path, sum(source.commands, timeOf) || source.instances.length]),
+	);
+	return source => costs.get(source) ?? 0;
+}
+
+function swappedFiles(root: string, stored: StoredPlan | undefined): Set<string> {
+	const sources = stored?.swaps.flatMap(swap => swap.sources) ?? [];
+	return new Set(sources.map(source => path.resolve(root, source.path)));
 }
 
 function commandsVersionOf({build, buildPath}: Location): string {
@@ -141,25 +174,6 @@ function assertSelectsSomething(files: string[], root: string, {only = []}: Choi
 	);
 }
 
-/** Leaves whole the sources that the CMake hook could not find in their target. */
-function withoutUnreachable(found: Sources, root: string, stored: StoredPlan | undefined): Sources {
-	const unreachable = new Set(stored?.unreachable.map(file => path.resolve(root, file)));
-	const skipped = found.sources
-		.filter(source => unreachable.has(source.path))
-		.map(source => ({
-			path: source.path,
-			file: source.path,
-			line: 1,
-			reason: 'its target gets it through a generator expression or from another target',
-			fix: "Name it plainly among the target's sources.",
-		}));
-	return {
-		...found,
-		sources: found.sources.filter(source => !unreachable.has(source.path)),
-		skipped: [...found.skipped, ...skipped],
-	};
-}
-
 function readTables(files: string[], tree: SourceTree, skipped: Skipped[]): Table[] {
 	return tableFormats.flatMap(format =>
 		files
@@ -169,7 +183,7 @@ function readTables(files: string[], tree: SourceTree, skipped: Skipped[]): Tabl
 					return format.read(file, tree);
 				} catch (error) {
 					if (!(error instanceof NotUnderstood)) throw error;
-					skipped.push({path: file, file: error.file, line: error.line, reason: error.message});
+					skipped.push(skippedFor(file, error));
 					return [];
 				}
 			}),

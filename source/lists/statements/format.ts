@@ -1,107 +1,134 @@
 import path from 'node:path';
-import type {Instance} from '../../model/instance.ts';
-import {countUpTo, range} from '../../support/collections.ts';
-import {digest, displayPath} from '../../support/files.ts';
-import {assertGuardsMovable, assertMacrosSettled, guardEvaluator} from '../macros.ts';
-import {
-	assertMovable,
-	generatedBanner,
-	relocateIncludes,
-	shardPreamble,
-	shardText,
-} from '../relocate.ts';
-import {applyEdits, compact, identifiersIn, tidy} from '../scanner/code.ts';
-import {underGuards} from '../scanner/conditions.ts';
-import {inScopes} from '../scanner/declarations.ts';
-import type {FileFormat, Source} from '../types.ts';
-import {findMarkers} from './markers.ts';
-import {markedStatements, trailingStatements} from './reader.ts';
+import {unique} from '../../support/collections.ts';
+import {assertMovable} from '../relocate.ts';
+import {NotUnderstood} from '../scanner/code.ts';
+import {isConditional} from '../scanner/cpp-file.ts';
+import {MissingInclude} from '../skipped.ts';
+import type {FileFormat, ReadContext, Source} from '../types.ts';
+import {findLayout, type Subject} from './analyse.ts';
+import {type Fragment, lineOf, readDocument, refuseAt} from './document.ts';
+import {findCandidates, guessPass, isSpecialisation, isWrittenOut} from './first-look.ts';
+import {mayUseCounter} from './headers.ts';
+import {type Layout, type Verdict, verdictOf, verdictSchema} from './layout.ts';
+import {findMarkers, type Markers} from './markers.ts';
+import {readPass, renderProbe} from './probe.ts';
+import {toSource} from './source.ts';
 
-const blocks = new WeakMap<Instance, string>();
-
-/** Files of explicit instantiations or instantiation macros, with or without Ginkgo's markers. */
+/** Files with explicit instantiations or specialisations, written out or made by macros. */
 export const statementsFormat: FileFormat = {
 	name: 'statements',
 	standIn: 'remainder',
 	canDropInstances: false,
 	hasEvenCosts: false,
 	inPlace: 'markers',
-	matches: (file, text) =>
-		!file.endsWith('.in') &&
-		(/^[ \t]*template\s+\w|^[A-Z][A-Z\d_]{3,}\s*(?:\([^;{}]*\)\s*)?;/m.test(text) ||
-			findMarkers(text) !== undefined),
+	matches: file => !file.endsWith('.in'),
 	pieceName: (file, text) => (findMarkers(text) ? path.basename(file) : undefined),
-
-	read(sourcePath, context): Source | undefined {
-		const {tree, flags, compiledFiles} = context;
-		const markers = findMarkers(tree.text(sourcePath));
-		let file, statements;
-		try {
-			file = tree.scan(sourcePath);
-			statements = markers ? markedStatements(file, markers) : trailingStatements(file, context);
-		} catch (error) {
-			// Without markers, a file that cannot be scanned is just another source file.
-			if (markers) throw error;
-			return undefined;
-		}
-		if (statements.length === 0) return undefined;
-		assertMovable(file);
-		assertMacrosSettled(file, statements[0]!.start, () =>
-			identifiersIn(statements.map(span => file.text(span)).join()),
-		);
-
-		const holds = guardEvaluator(sourcePath, context);
-		const site = digest(displayPath(tree.root, sourcePath), 10);
-		const list = path.basename(sourcePath).replace(/\..*/, '');
-		const seen = new Set<string>();
-		let index = 0;
-		const instances = statements.map((statement): Instance => {
-			if (file.directivesIn(statement).length > 0)
-				throw file.notUnderstood(statement.start, 'a directive divides this statement');
-			const guards = file.guardsAt(statement.start);
-			assertGuardsMovable(guards, file, statement.start);
-			const text = compact(file.text(statement));
-			const block = underGuards(guards, inScopes(statement.scopes, text));
-			const group = digest(block);
-			const id = site + group;
-			if (seen.has(id)) throw file.notUnderstood(statement.start, 'this statement is repeated');
-			seen.add(id);
-			const isActive = holds(guards);
-			const kernel = /(\w+) ?[<(;]/.exec(text)?.[1] ?? text;
-			const position = {
-				file: sourcePath,
-				line: file.lineAt(statement.start),
-				index: isActive ? index++ : index,
-			};
-			const instance = {id, group, site, kernel, list, text, context: '', isActive, ...position};
-			blocks.set(instance, block);
-			return instance;
-		});
-
-		const skeleton = (directory: string): string =>
-			tidy(
-				applyEdits(file.code, [
-					...statements.map(span => ({...span, text: ''})),
-					...relocateIncludes(file, tree, directory),
-				]),
-			);
-		const isSplitByProject = markers && (!flags || !compiledFiles.includes(sourcePath));
-		return {
-			path: sourcePath,
-			format: statementsFormat,
-			instances,
-			prologue: digest(`statements ${skeleton(tree.root)}`),
-			pieces: isSplitByProject
-				? range(markers.splits.length + 1).map(piece =>
-						instances.filter(({line}) => countUpTo(markers.splits, line) === piece),
-					)
-				: undefined,
-			renderStandIn: () => `${generatedBanner}\n`,
-			renderShard: (parts, {directory}) =>
-				shardText(
-					`${shardPreamble}\n${skeleton(directory)}`,
-					parts.flatMap(part => part.instances.map(instance => blocks.get(instance)!)),
-				),
-		};
-	},
+	read,
 };
+
+/** Enough to be worth a closer look where nothing is compiled, and a reason where scanning fails. */
+const plainSign =
+	/^[ \t]*template(?:\s+\w|\s*<\s*>)|^[A-Z][A-Z\d_]{3,}\s*[(;]|instantiate\w*\s*\(|INSTANTIATE|\.inst[">]/m;
+
+function read(file: string, context: ReadContext): Source | undefined {
+	const markers = markersInForce(file, context);
+	const hasSign = (): boolean => markers !== undefined || plainSign.test(context.tree.text(file));
+	if (!context.flags && !hasSign()) return undefined;
+	let subject: Subject;
+	try {
+		subject = readSubject(file, markers, context);
+	} catch (error) {
+		if (error instanceof NotUnderstood && !hasSign()) return undefined;
+		throw error;
+	}
+
+	const candidates = findCandidates(subject, context);
+	if (candidates.size === 0) return undefined;
+	assertCanBeCopied(subject);
+	const layout = layoutOf(subject, candidates, context);
+	const {root} = context.tree;
+	return layout && toSource({format: statementsFormat, root, document: subject, layout, markers});
+}
+
+/** Comments are markers only where the project compiles numbered pieces in the file's place. */
+function markersInForce(file: string, {tree, compiledFiles}: ReadContext): Markers | undefined {
+	const isSplit = compiledFiles.every(piece => piece !== file && /\.\d+\.[a-z.]+$/.test(piece));
+	return isSplit ? findMarkers(tree.text(file)) : undefined;
+}
+
+function readSubject(file: string, markers: Markers | undefined, context: ReadContext): Subject {
+	const document = readDocument(file, context, markers === undefined);
+	const {fragments} = document;
+	const marked = markers && {
+		first: fragments.findIndex(fragment => lineOf(fragment) > markers.begin),
+		last: fragments.findLastIndex(fragment => lineOf(fragment) < markers.end),
+	};
+	return {...document, flags: context.flags, marked};
+}
+
+function assertCanBeCopied(subject: Subject): void {
+	const {fragments, marked} = subject;
+	for (const file of unique(fragments.map(fragment => fragment.file))) assertMovable(file);
+	for (const [index, {kind, directives}] of fragments.entries()) {
+		const isMarked = marked !== undefined && index >= marked.first && index <= marked.last;
+		for (const directive of directives) {
+			const {keyword, rest} = directive;
+			if (/^(?:line|\d+)$/.test(keyword)) {
+				throw refuseAt(subject, index, 'it sets its own line numbers', 'Remove the #line.');
+			}
+			if (isConditional(directive) && rest.includes('__COUNTER__')) {
+				throw refuseAt(subject, index, 'a condition uses __COUNTER__');
+			}
+			if (isMarked && kind === 'directive' && !isConditional(directive)) {
+				const reason = `a #${keyword} between the markers would reach the other sections`;
+				throw refuseAt(subject, index, reason, 'Move it above the begin marker.');
+			}
+		}
+	}
+}
+
+/** The scanner's own where that is certain, or until the preprocessor has run. */
+function layoutOf(
+	subject: Subject,
+	candidates: Set<Fragment>,
+	context: ReadContext,
+): Layout | undefined {
+	const guess = (): Verdict =>
+		verdictOf(() => findLayout(subject, [guessPass(subject, candidates, context)]));
+	const isLoneSpecialisation = candidates.size === 1 && [...candidates].every(isSpecialisation);
+	// With one specialisation nothing is taken away, so no counter can shift.
+	const isCertain =
+		isWrittenOut(subject, () => guessPass(subject, candidates, context)) &&
+		(isLoneSpecialisation || !context.flags || !mayUseCounter(subject.file.path, context));
+	if (isCertain) return accept(guess(), subject);
+	if (isLoneSpecialisation) return undefined;
+
+	const verdict = expand(subject, context);
+	if (verdict) return accept(verdict, subject);
+	const guessed = guess();
+	return 'layout' in guessed ? guessed.layout : undefined;
+}
+
+function expand(subject: Subject, context: ReadContext): Verdict | undefined {
+	const {flags, file, fragments} = subject;
+	if (!flags) return undefined;
+	const reply = context.preprocessor.ask({
+		name: `statements 1 ${file.path}`,
+		sources: [file.path],
+		text: renderProbe(fragments),
+		flags,
+		extension: path.extname(context.compiledFiles[0] ?? file.path),
+		schema: verdictSchema,
+		summarize: outputs => verdictOf(() => findLayout(subject, outputs.map(readPass))),
+	});
+	if (!reply || 'answer' in reply) return reply?.answer;
+	const {message, missing} = reply.failure;
+	if (missing !== undefined) throw new MissingInclude(file.path, 1, missing);
+	throw new NotUnderstood(file.path, 1, `the preprocessor fails on it: ${message}`);
+}
+
+function accept(verdict: Verdict, subject: Subject): Layout {
+	if ('layout' in verdict) return verdict.layout;
+	const {fragment, reason, fix} = verdict.refusal;
+	throw refuseAt(subject, fragment, reason, fix);
+}
