@@ -51,7 +51,10 @@ export function readDocument(
 	};
 
 	const file = context.tree.scan(source);
-	add(file, spellingOf(source, context.commands), [source]);
+	const own = context.commands.filter(({spelledFile}) =>
+		spelledFile.endsWith(path.basename(source)),
+	);
+	add(file, spellingOf(source, own), [source]);
 	return {file, fragments};
 }
 
