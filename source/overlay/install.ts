@@ -15,24 +15,27 @@ import {hookSettings, type Review} from './review.ts';
 /** CMake failed with our change, and works again without it. */
 export class ChangeRejected extends UserError {}
 
-/** Writes what was reviewed and hooks it in. If CMake fails, everything is put back. */
+/** Writes what was reviewed and hooks it in. After a failure, everything is put back. */
 export async function install(
 	build: BuildDirectory,
 	review: Review,
 	signal?: AbortSignal,
 ): Promise<void> {
 	const paths = statePaths(build.path);
-	if (review.reconfigures) {
-		const changed = review.changed.map(name => path.join(paths.directory, name));
-		const putBack = remember([...changed, paths.plan, paths.entry, paths.node, paths.swapped]);
+	const changed = review.changed.map(name => path.join(paths.directory, name));
+	const putBack = remember([...changed, paths.plan, paths.entry, paths.node, paths.swapped]);
+	try {
 		writeFiles(build.path, review);
-		writeEntry(build);
+		if (review.reconfigures) writeEntry(build);
+	} catch (error) {
+		putBack();
+		throw error;
+	}
+	if (review.reconfigures) {
 		const startedAt = performance.now();
 		await changeOrPutBack(build, hookSettings(build), {putBack, signal});
 		const reconfigureSeconds = Math.round((performance.now() - startedAt) / 100) / 10;
 		writeStoredPlan(build.path, {...review.stored, reconfigureSeconds});
-	} else {
-		writeFiles(build.path, review);
 	}
 	removeStale(build.path, review.stale);
 	writeManifest(build.path, review.generated, true);

@@ -1,96 +1,84 @@
-// Builds one selection from clean under each strategy, side by side.
-// Usage: npm run bench -- [--runs cold,learned,none,2,4,16] -- <shard-tui options, such as -B and --only>
-// It deletes the selection's objects and sets the build directory's learned costs aside while it runs.
-// `cold` is cold only if ninja's log has no compile of the selection's own files.
+// Builds one selection from clean in several ways, side by side, and times each whole command.
+// Usage: npm run bench -- [--runs plain,cold,second] -- <shard-tui options, such as -B and --only>
+//   plain   the project's own build, by ninja alone
+//   cold    shard-tui build, with no history
+//   second  shard-tui build --rebalance, with what the runs before it taught
+//   <n>     n modulo shards for each file
+// Give it a build directory of its own: it deletes the selection's objects and the learned costs.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import {parseArgs} from 'node:util';
-import {columns, formatBytes, formatPercent} from '../../source/support/text.ts';
-import {buildDirectoryOf, shardTui} from './tool.ts';
+import {execa} from 'execa';
+import {readCMakeCache} from '../../source/project/cmake-cache.ts';
+import {sum} from '../../source/support/collections.ts';
+import {columns} from '../../source/support/text.ts';
+import {buildDirectoryOf, seconds, shardTui} from './tool.ts';
 
 const {values, positionals: common} = parseArgs({
-	options: {runs: {type: 'string', default: 'cold,learned,none,2,4,16'}},
+	options: {runs: {type: 'string', default: 'plain,cold,second'}},
 	allowPositionals: true,
 });
 const build = buildDirectoryOf(common);
-const costs = path.join(build, 'shard-tui/costs.json');
+const log = path.join(build, '.ninja_log');
 
-const busySeconds = () =>
-	os.cpus().reduce((total, {times}) => total + times.user + times.nice + times.sys, 0) / 1000;
+const busySeconds = () => sum(os.cpus(), ({times}) => times.user + times.nice + times.sys) / 1000;
 
-function middle(numbers) {
-	const sorted = numbers.toSorted((a, b) => a - b);
-	return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
-}
-
-function strategyOf(run) {
-	if (run === 'none') return ['--strategy', 'none'];
-	if (/^\d+$/.test(run)) return ['--strategy', 'modulo', '--shards', run];
-	return ['--strategy', 'balanced', '--rebalance'];
-}
-
-async function measure(run) {
-	const startedAt = performance.now();
-	await shardTui('write', ...common, ...strategyOf(run));
-	const writeSeconds = (performance.now() - startedAt) / 1000;
+async function clean() {
 	const {outputs} = await shardTui('plan', ...common);
 	for (const output of outputs) fs.rmSync(path.join(build, output), {force: true});
-
-	const [busyBefore, {wallSeconds: predicted}] = [busySeconds(), await shardTui('plan', ...common)];
-	const {wallSeconds, jobs, memory} = await shardTui(
-		'build',
-		...common,
-		...(run === 'traced' ? ['--trace'] : []),
-	);
-	const cpu = jobs.reduce((total, job) => total + (job.cpuSeconds ?? job.seconds), 0);
-	const shards = jobs.filter(job => job.instances > 0);
-	const error = (guess, truth) =>
-		formatPercent(middle(shards.map(job => Math.abs(guess(job) / truth(job) - 1))));
-	return [
-		/^\d+$/.test(run) ? `modulo ${run}` : run,
-		String(shards.length),
-		wallSeconds.toFixed(1),
-		predicted.toFixed(1),
-		cpu.toFixed(0),
-		formatBytes(Math.max(0, ...memory)),
-		error(
-			job => job.predictedSeconds,
-			job => job.seconds,
-		),
-		error(
-			job => job.predictedBytes,
-			job => job.peakBytes,
-		),
-		writeSeconds.toFixed(1),
-		// Ninja, shard-tui, and anything else that ran meanwhile: a large figure means that the run was disturbed.
-		(busySeconds() - busyBefore - cpu).toFixed(0),
-	];
+	return outputs;
 }
 
-const runs = values.runs.split(',');
-const setAside = runs.includes('cold') && fs.existsSync(costs);
-if (setAside) fs.renameSync(costs, `${costs}.aside`);
-try {
-	const rows = [
-		[
-			'run',
-			'files',
-			'wall s',
-			'predicted s',
-			'CPU s',
-			'peak',
-			'time error',
-			'memory error',
-			'write s',
-			'other CPU s',
-		],
-	];
-	for (const run of runs) {
-		rows.push(await measure(run));
-		console.error(rows.at(-1).join('  '));
+async function timed(work) {
+	const busyBefore = busySeconds();
+	let result;
+	const whole = await seconds(async () => (result = await work()));
+	return {whole, cpu: busySeconds() - busyBefore, ...result};
+}
+
+async function plain() {
+	await shardTui('restore', ...common);
+	const outputs = await clean();
+	const {jobs} = await shardTui('plan', ...common, '--strategy', 'none');
+	const ninja = readCMakeCache(build).get('CMAKE_MAKE_PROGRAM');
+	const {whole, cpu} = await timed(async () => {
+		await execa(ninja, ['-C', build, '-j', String(jobs), ...outputs]);
+	});
+	return {whole, cpu, ninja: whole, compiles: outputs.length};
+}
+
+async function planned(...options) {
+	await clean();
+	const {wallSeconds: predicted, range} = await shardTui('plan', ...common, ...options);
+	return timed(async () => {
+		const {wallSeconds, jobs} = await shardTui('build', ...common, ...options);
+		const compiles = jobs.filter(job => job.instances > 0).length;
+		return {ninja: wallSeconds, compiles, predicted, range};
+	});
+}
+
+async function cold() {
+	await shardTui('restore', ...common);
+	fs.rmSync(path.join(build, 'shard-tui'), {recursive: true, force: true});
+	// Ninja's log is history too, and its compiles are hidden by taking their lines out.
+	const outputs = new Set(await clean());
+	if (fs.existsSync(log)) {
+		const lines = fs.readFileSync(log, 'utf8').split('\n');
+		fs.writeFileSync(log, lines.filter(line => !outputs.has(line.split('\t')[3])).join('\n'));
 	}
-	console.log(columns(rows, 'lrrrrrrrrr').join('\n'));
-} finally {
-	if (setAside) fs.renameSync(`${costs}.aside`, costs);
+	return planned();
 }
+
+const ways = {plain, cold, second: () => planned('--strategy', 'balanced', '--rebalance')};
+const rounded = value => value?.toFixed(1) ?? '';
+
+const rows = [['run', 'compiles', 'command s', 'ninja s', 'CPU s', 'forecast s', 'its range']];
+for (const run of values.runs.split(',')) {
+	const measure = ways[run] ?? (() => planned('--strategy', 'modulo', '--shards', run));
+	const {compiles, whole, ninja, cpu, predicted, range} = await measure();
+	const shownRange = range ? `${rounded(range.low)}-${rounded(range.high)}` : '';
+	rows.push([run, String(compiles), ...[whole, ninja, cpu, predicted].map(rounded), shownRange]);
+	console.error(rows.at(-1).join('  '));
+}
+console.log(columns(rows, 'lrrrrrr').join('\n'));
