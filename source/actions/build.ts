@@ -7,9 +7,10 @@ import {addRefusals, readRefusals, removeRefusals} from '../state/refusals.ts';
 import {displayPath} from '../support/files.ts';
 import {type Advice, advise} from '../workspace/advice.ts';
 import type {ProjectOptions} from '../workspace/load.ts';
-import {type Planning, reloadPlanning} from '../workspace/planning.ts';
+import type {Planning} from '../workspace/planning.ts';
 import {type BuildOptions, type BuildResult, runBuild, succeeded} from './build/run.ts';
 import {blameShards} from './fall-back.ts';
+import {optionsOf, readProject} from './open.ts';
 import type {PlanChoice} from './plan.ts';
 import {writeUnderLock} from './write.ts';
 
@@ -36,7 +37,7 @@ export const build = (options: ProjectOptions, request: BuildRequest): Promise<B
 		);
 		if (result.record.jobs.length === 0)
 			return {result, planning: written.planning, advice: undefined, fallbacks};
-		const planning = reloadPlanning(written.planning);
+		const planning = await readProject(optionsOf(written.planning));
 		return {result, planning, advice: succeeded(result) ? advise(planning) : undefined, fallbacks};
 	});
 

@@ -64,7 +64,6 @@ export function materialize(planning: Planning, plan: Plan, reusesFiles = true):
 		followsConfig: declared.hooked.length > 0 || Boolean(previous?.followsConfig),
 		order: startingOrder(swaps, hasNewShards ? [] : (previous?.order ?? []), plannedOrder),
 		requests,
-		unreachable: [],
 		jobPools: jobPool ? [jobPool] : [],
 		reconfigureSeconds: previous?.reconfigureSeconds,
 	};
@@ -82,7 +81,11 @@ function swappedSource(root: string, source: BuiltSource): SwappedSource {
 		path: displayPath(root, source.path),
 		standIn: standInName(root, source),
 		isMerged: source.format.standIn === 'none' || undefined,
-		originals: source.commands.map(({file, output}) => ({file, output})),
+		originals: source.commands.map(({file, spelledFile, output}) => ({
+			file,
+			spelledFile: spelledFile === file ? undefined : spelledFile,
+			output,
+		})),
 		fallback: source.format.fallback?.(files) ?? {file: source.path},
 	};
 }

@@ -24,7 +24,13 @@ export function withoutOverlay(
 	return commands.flatMap(command => {
 		if (!isInside(directory, command.file)) return [command];
 		const sources = replaced.get(path.basename(command.file)) ?? [];
-		return sources.flatMap(({originals}) => originals.map(original => ({...command, ...original})));
+		const originals = sources.flatMap(source => source.originals);
+		return originals.map(({file, spelledFile = file, output}) => ({
+			...command,
+			file,
+			spelledFile,
+			output,
+		}));
 	});
 }
 

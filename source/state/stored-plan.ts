@@ -48,7 +48,10 @@ const swappedSource = z.object({
 	/** Also the source's key in the hook. A merged source has the name, but no such file. */
 	standIn: fileName,
 	isMerged: z.boolean().optional(),
-	originals: z.array(z.object({file: z.string(), output: z.string()})),
+	/** `spelledFile` is there only where the command names the file by another path. */
+	originals: z.array(
+		z.object({file: z.string(), spelledFile: z.string().optional(), output: z.string()}),
+	),
 	fallback: z.object({
 		file: z.string(),
 		replacements: z.array(z.tuple([z.string(), z.string()])).optional(),
@@ -91,8 +94,6 @@ const storedPlan = z.object({
 	order: texts,
 	/** For each source considered, swapped or not, the request that it was planned for. */
 	requests: z.record(z.string(), z.string()),
-	/** Sources that the hook could not find in their target's list of sources. */
-	unreachable: texts.default([]),
 	jobPools: z.array(jobPoolSchema),
 	/** How long the last reconfigure took. */
 	reconfigureSeconds: z.number().optional(),

@@ -109,7 +109,12 @@ const leftWhole = {
 		/several targets/,
 	],
 	'a source behind a generator expression': [
-		{'CMakeLists.txt': cmakeLists('', '$<1:${CMAKE_SOURCE_DIR}/src/op_f16.cpp> src/op_f32.cpp')},
+		{
+			'CMakeLists.txt': cmakeLists(
+				'',
+				'"$<1:src/other.cpp;${CMAKE_SOURCE_DIR}/src/op_f16.cpp;include/kernel.hpp>" src/op_f32.cpp',
+			),
+		},
 		[],
 		/generator expression/,
 	],
@@ -159,3 +164,18 @@ buildTest('a moved checkout gets the command that configures it again', async t 
 		/Verified 8 instances/,
 	);
 });
+
+testWith(newer('cmake'), 'ninja')(
+	'the check finds its objects where CMake names them by hash',
+	async t => {
+		const project = await makeProject(t).configure(
+			['-DCMAKE_INTERMEDIATE_DIR_STRATEGY=SHORT'],
+			newer('cmake'),
+		);
+		await assertShardsFollowEdits(t, project);
+		project.edit('include/kernel.hpp', 'struct Out', 'static int calls;\nstruct Out');
+		project.edit('include/kernel.hpp', 'Type::bits', '++calls');
+		await project.ninja();
+		t.regex(await project.output(), /^1\/64\/4 2\/16\/1 3\/32\/2 4\/256\/8 /);
+	},
+);
