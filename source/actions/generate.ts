@@ -10,7 +10,7 @@ import {lastLines, run} from '../support/run.ts';
 import {printable} from '../support/text.ts';
 import type {Project} from '../workspace/load.ts';
 
-type Selection = Pick<Project, 'build' | 'ungenerated' | 'originalCommands'>;
+type Selection = Pick<Project, 'build' | 'ungenerated' | 'originalCommands' | 'skipped'>;
 
 /** Ninja loads a build file of this size in about a tenth of a second. */
 const quickBuildFileBytes = 20 * 2 ** 20;
@@ -23,19 +23,32 @@ export async function runGenerators(selection: Selection, progress: Progress): P
 	if (!build) return false;
 
 	const missing = ungenerated.map(command => targetName(build, command));
-	const targets = unique([...missing, ...findWorthChecking(build, originalCommands)]);
+	const forIncludes = targetsForMissingIncludes(selection);
+	const targets = unique([
+		...missing,
+		...forIncludes,
+		...findWorthChecking(build, originalCommands),
+	]);
 	if (targets.length === 0) return false;
-	if (missing.length > 0) progress.onStep?.('Generating sources');
+	if (missing.length + forIncludes.length > 0) progress.onStep?.('Generating sources');
 
 	const readVersions = (): string =>
 		['build.ninja', ...targets].map(name => versionOf(path.resolve(build.path, name))).join();
 	const before = readVersions();
 	for (const batch of inBatches(targets)) await generate(build, batch, progress.signal);
-	return readVersions() !== before;
+	return forIncludes.length > 0 || readVersions() !== before;
 }
 
 const targetName = (build: BuildDirectory, {file, flags}: CompileCommand): string =>
 	displayPath(flags.directory, displayPath(build.path, file));
+
+/** CMake gives each target a step that stands for all that must be generated before its compiles. */
+function targetsForMissingIncludes({skipped, originalCommands}: Selection): string[] {
+	const waiting = new Set(skipped.filter(entry => entry.lacksInclude).map(entry => entry.path));
+	return originalCommands
+		.filter(command => waiting.has(command.file))
+		.map(command => `cmake_object_order_depends_target_${command.target}`);
+}
 
 /**
  * The sources that ninja has generated before. Where asking is slow they are left to the build,

@@ -1,3 +1,4 @@
+import {mergedFormat} from './merged/format.ts';
 import {moduloFormat} from './modulo/format.ts';
 import {rocfftFormat} from './rocfft/format.ts';
 import {statementsFormat} from './statements/format.ts';
@@ -9,7 +10,7 @@ import type {FileFormat, LeftoverFormat} from './types.ts';
 /** The first format that finds a list in a file reads it. */
 export const formats: FileFormat[] = [moduloFormat, tupleFormat, statementsFormat];
 
-export const leftoverFormats: LeftoverFormat[] = [];
+export const leftoverFormats: LeftoverFormat[] = [mergedFormat];
 
 export const tableFormats: TableFormat[] = [rocfftFormat, tensileFormat];
 
