@@ -28,6 +28,7 @@ set(CMAKE_BUILD_TYPE Release CACHE STRING "")
 project(tilekit LANGUAGES CXX)
 set(CMAKE_CXX_STANDARD 17)
 include(cmake/splitting.cmake)
+include(cmake/stencils.cmake)
 
 set(sources
   src/gemm/gemm_f32_row.cpp
@@ -45,6 +46,7 @@ generate_sharded_instantiations(
   SRC_LIST sources
   OUTPUT_DIR ${CMAKE_CURRENT_BINARY_DIR}/generated)
 split_at_markers(src/scale/scale.instantiate.cpp sources)
+generate_stencils(sources)
 
 add_library(tilekit STATIC ${sources})
 target_include_directories(tilekit PUBLIC include)

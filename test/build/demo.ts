@@ -32,11 +32,11 @@ for (const [backend, {compiler, own, other, tuned, unknown}] of Object.entries(b
 		t.regex(stdout, /Verified \d\d instances[^]*Timeline by job slot/);
 		t.deepEqual(
 			[...new Set((await project.json('list')).sources.map(({format}) => format))].sort(),
-			['declared', 'modulo', 'statements', 'tuple'],
+			['declared', 'merged', 'modulo', 'statements', 'tuple'],
 		);
 		t.regex(
 			await project.output('tilekit-check'),
-			/77 instances, (0 wrong|none run: there is no GPU)$/,
+			/125 instances, (0 wrong|none run: there is no GPU)$/,
 		);
 		t.regex(
 			await project.output('tilekit-lookup', other ?? 'cpu'),

@@ -40,6 +40,8 @@ struct Operation {
     virtual std::string name() const = 0;
     // Runs the kernel on a problem that does not fill its tiles, and compares with a plain loop.
     virtual bool check() const = 0;
+    // What the kernel computed, in short, for comparing two builds.
+    virtual std::string result() const { return {}; }
 };
 
 using Operations = std::vector<std::unique_ptr<Operation>>;
