@@ -66,7 +66,7 @@ async function buildUntilSettled(options: ProjectOptions, request: BuildRequest)
 
 		// What is built by now stays, even under --rebalance.
 		written = await writeUnderLock(options, {...request, rebalance: false});
-		result = await runBuild(written, {...request, env});
+		result = await runBuild(written, {...request, env, keepsGoing: true}, result);
 	}
 
 	// Where the build fails without their shards too, those were not at fault.

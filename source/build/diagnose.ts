@@ -1,6 +1,7 @@
 import path from 'node:path';
 import {describeInstance} from '../lists/describe.ts';
 import {tagInName, tagOf} from '../lists/symbols.ts';
+import type {Instance} from '../model/instance.ts';
 import type {Failure} from '../model/measurement.ts';
 import type {Compile} from '../plan/types.ts';
 import {statePaths} from '../state/paths.ts';
@@ -9,38 +10,53 @@ import {isInside, readTextIfPresent} from '../support/files.ts';
 /** A failure, with the place in the user's own files to open. */
 export type Diagnosis = Failure & {instance?: string; file?: string; line?: number};
 
-export const ranOutOfMemory = ({message}: Failure): boolean =>
-	/\bKilled\b|signal 9\b|out of memory|Cannot allocate memory|std::bad_alloc/i.test(
-		message.slice(0, message.lastIndexOf('\n')),
-	);
+type Place = {file: string; line: number; isError: boolean};
 
-/** Shards hold no line numbers, so a message is traced back through the names and rows on the lines that it cites. */
+/** `file:12:3: error`, nvcc's `file(12): error`, and the lines that lead to them. */
+const citation = /^(In file included from | +from )?(\S[^\n:]*?)(?::(\d+)[:,]|\((\d+)\):)(.*)/gm;
+
 export function diagnose(failure: Failure, compiles: Compile[], buildPath: string): Diagnosis {
 	const compile = compiles.find(({command}) => command.output === failure.output);
-	const cited = Array.from(
-		failure.message.matchAll(/^(?:In file included from )?(\S[^\n:(]*)[:(](\d+)[:),]/gm),
-		match => ({file: path.resolve(buildPath, match[1]!), line: Number(match[2])}),
+	const places = citedPlaces(failure.message, buildPath);
+	const own = places.filter(({file}) => !isInside(statePaths(buildPath).directory, file));
+	const instance = compile && blamedInstance(failure.message, places, compile);
+	if (instance) {
+		// A file that is one instance has the error on a line of its own.
+		const inFile = own.find(({file, isError}) => isError && file === instance.file);
+		const {file, line} = inFile ?? instance;
+		return {...failure, instance: describeInstance(instance), file, line};
+	}
+	const place = own.find(({isError}) => isError) ?? own[0];
+	return place ? {...failure, file: place.file, line: place.line} : failure;
+}
+
+function citedPlaces(message: string, buildPath: string): Place[] {
+	return Array.from(
+		message.matchAll(citation),
+		([, lead, file = '', line, nvccLine, rest = '']) => ({
+			file: path.resolve(buildPath, file),
+			line: Number(line ?? nvccLine),
+			isError: lead === undefined && /^[\d: ]*(?:fatal |catastrophic )?error\b/.test(rest),
+		}),
 	);
-	const generated = compile ? (readTextIfPresent(compile.command.file) ?? '').split('\n') : [];
-	const citedLines = cited
-		.filter(({file}) => file === compile?.command.file)
-		.map(({line}) => generated[line - 1] ?? '');
-	const tags = new Set(
-		Array.from(failure.message.matchAll(/shard_tui_\w{6}::.{20}/g), ([name]) => tagInName(name)),
+}
+
+/** By a cited line of the shard, a cited line of the user's file, or a name in a backtrace. */
+function blamedInstance(message: string, places: Place[], compile: Compile): Instance | undefined {
+	const instances = compile.job.items.map(({instance}) => instance);
+	const generated = (readTextIfPresent(compile.command.file) ?? '').split('\n');
+	const citedAt = ({file, line}: Place): Instance | undefined => {
+		if (file !== compile.command.file) return undefined;
+		const text = generated[line - 1] ?? '';
+		return instances.find(instance => text.includes(instance.id) || text.includes(instance.text));
+	};
+	const writtenAt = ({file, line}: Place): Instance | undefined =>
+		instances.find(instance => instance.file === file && instance.line === line);
+	const names = message.match(/shard_tui_\w{6}::.{20}/g) ?? [];
+	const tags = new Set(names.map(name => tagInName(name)));
+	return (
+		places.map(citedAt).find(Boolean) ??
+		instances.find(({id}) => tags.has(tagOf(id))) ??
+		places.map(writtenAt).find(Boolean)
 	);
-	const instances = compile?.job.items.map(item => item.instance) ?? [];
-	const instance =
-		citedLines.flatMap(
-			text =>
-				instances.find(candidate => text.includes(candidate.id) || text.includes(candidate.text)) ??
-				[],
-		)[0] ?? instances.find(({id}) => tags.has(tagOf(id)));
-	if (instance)
-		return {
-			...failure,
-			instance: describeInstance(instance),
-			file: instance.file,
-			line: instance.line,
-		};
-	return {...failure, ...cited.find(({file}) => !isInside(statePaths(buildPath).directory, file))};
 }

@@ -2,22 +2,27 @@ import {execa} from 'execa';
 import {type Failure, type Sampled, samplingInterval} from '../model/measurement.ts';
 import type {BuildDirectory} from '../project/locate.ts';
 import {entriesAdded, type LogEntry, onePerCommand, readNinjaLog} from '../project/ninja-log.ts';
+import {catchingInterrupts} from '../support/interrupts.ts';
 import {missingTool} from '../support/run-sync.ts';
 import {printable} from '../support/text.ts';
-import {descendantsOf, ProcessSampler} from './process-sampler.ts';
+import {NinjaOutput, statusFormat} from './ninja-output.ts';
+import {ProcessSampler} from './process-sampler.ts';
+import {descendantsOf, killAll} from './processes.ts';
 
 export type NinjaProgress = {
 	finished: number;
 	total: number;
 	elapsed: number;
 	bytes: number;
+	memory: number[];
 	running: Sampled[];
-	seen: ReadonlyMap<string, Sampled>;
 };
 
 export type NinjaOptions = {
 	targets: string[];
 	jobs: number;
+	/** Carries on past a failed command, with all that does not depend on it. */
+	keepsGoing?: boolean;
 	env?: Record<string, string>;
 	signal?: AbortSignal;
 	onProgress?: (progress: NinjaProgress) => void;
@@ -33,111 +38,91 @@ export type NinjaRun = {
 	sampler: ProcessSampler;
 };
 
-const maximumMessageLines = 2000;
+type Build = Pick<BuildDirectory, 'path' | 'ninja'>;
+
 const maximumLineLength = 4000;
 const gracePeriod = 3000;
 
 /** Runs the project's own ninja once, and watches its jobs. */
-export async function runNinja(
-	build: Pick<BuildDirectory, 'path' | 'ninja'>,
-	{targets, jobs, env, signal, onProgress, onLine}: NinjaOptions,
-): Promise<NinjaRun> {
+export const runNinja = (build: Build, options: NinjaOptions): Promise<NinjaRun> =>
+	catchingInterrupts(() => runWatched(build, options));
+
+async function runWatched(build: Build, options: NinjaOptions): Promise<NinjaRun> {
+	const {signal, onProgress, onLine} = options;
 	const before = readNinjaLog(build.path)?.entries ?? [];
 	const startedAt = new Date().toISOString();
-	const ninja = execa(build.ninja, ['-j', String(jobs), '--', ...targets], {
+	const ninja = startNinja(build, options);
+	if (ninja.pid === undefined) throw missingTool(build.ninja);
+	const release = supervise(ninja.pid, () => ninja.kill('SIGINT'), signal);
+
+	const sampler = new ProcessSampler(ninja.pid);
+	const output = new NinjaOutput();
+	const timer = setInterval(() => {
+		sampler.sample();
+		const {elapsed, bytes, memory, running} = sampler;
+		onProgress?.({finished: output.finished, total: output.total, elapsed, bytes, memory, running});
+	}, samplingInterval);
+	for await (const raw of ninja.iterable({from: 'all'})) {
+		const line = printable(raw.slice(0, maximumLineLength));
+		onLine?.(line);
+		output.read(line);
+	}
+	const {failed} = await ninja;
+	const wallSeconds = sampler.elapsed;
+	clearInterval(timer);
+	await release();
+
+	// Some releases of ninja exit with 0 after a failure or an interrupt.
+	const outcome = failed || output.hasFailedCommand ? 'failed' : 'done';
+	const status = signal?.aborted ? 'interrupted' : outcome;
+	const failures = status === 'failed' ? output.failures : [];
+	const finished = onePerCommand(entriesAdded(before, readNinjaLog(build.path)?.entries ?? []));
+	return {status, startedAt, wallSeconds, finished, failures, sampler};
+}
+
+function startNinja(build: Build, {targets, jobs, keepsGoing, env}: NinjaOptions) {
+	const limits = ['-j', String(jobs), ...(keepsGoing ? ['-k', '0'] : [])];
+	return execa(build.ninja, [...limits, '--', ...targets], {
 		cwd: build.path,
-		env: {...env, NINJA_STATUS: '[%f/%t] '},
+		env: {...env, ...nestedJobLimit(jobs), NINJA_STATUS: statusFormat},
 		stdin: 'ignore',
 		all: true,
 		buffer: false,
 		reject: false,
 		cleanup: false,
 	});
-	if (ninja.pid === undefined) throw missingTool(build.ninja);
-	const {pid} = ninja;
-	// If this process is killed outright, the pipe closes, and the shell stops ninja, which stops its compilers.
+}
+
+/** Without it, each `cmake --build` inside the build takes every core. */
+function nestedJobLimit(jobs: number): Record<string, string> {
+	const own = Number(process.env['CMAKE_BUILD_PARALLEL_LEVEL']);
+	return {CMAKE_BUILD_PARALLEL_LEVEL: String(own > 0 ? Math.min(own, jobs) : jobs)};
+}
+
+/** Sees that neither ninja nor a compiler outlives the run. Returns what to call after the run. */
+function supervise(pid: number, interrupt: () => void, signal?: AbortSignal): () => Promise<void> {
+	// If this process is killed outright, the pipe closes, and the shell stops ninja.
 	const watchdog = execa('sh', ['-c', 'read _ || kill -INT "$0"', String(pid)], {
 		detached: true,
 		reject: false,
 		stdout: 'ignore',
 		stderr: 'ignore',
 	});
-
-	const sampler = new ProcessSampler(pid);
-	const counts = {finished: 0, total: 0};
-	const timer = setInterval(() => {
-		sampler.sample();
-		onProgress?.({
-			...counts,
-			elapsed: sampler.elapsed,
-			bytes: sampler.bytes,
-			running: sampler.running,
-			seen: sampler.jobs,
-		});
-	}, samplingInterval);
 	let survivors: number[] = [];
 	let forceTimer: NodeJS.Timeout | undefined;
-	const killSurvivors = (): void => {
-		for (const survivor of survivors) {
-			try {
-				process.kill(survivor, 'SIGKILL');
-			} catch {
-				// It has already ended.
-			}
-		}
-	};
 	const stop = (): void => {
 		survivors = descendantsOf(pid);
-		ninja.kill('SIGINT');
-		forceTimer = setTimeout(killSurvivors, gracePeriod);
+		interrupt();
+		forceTimer = setTimeout(() => killAll(survivors), gracePeriod);
 	};
 	if (signal?.aborted) stop();
 	signal?.addEventListener('abort', stop, {once: true});
 
-	const failures: Array<{output: string; lines: string[]}> = [];
-	const otherLines: string[] = [];
-	let current: string[] | undefined;
-	for await (const raw of ninja.iterable({from: 'all'})) {
-		const line = printable(raw.slice(0, maximumLineLength));
-		onLine?.(line);
-		const status = /^\[(\d+)\/(\d+)\] /.exec(line);
-		const failed = /^FAILED: (?:\[code=\d+\] )?(.*?) ?$/.exec(line);
-		if (status)
-			[counts.finished, counts.total, current] = [Number(status[1]), Number(status[2]), undefined];
-		else if (failed) failures.push({output: failed[1]!, lines: (current = [])});
-		else if (line.startsWith('ninja: build stopped')) current = undefined;
-		else if ((current ?? otherLines).length < maximumMessageLines)
-			(current ?? otherLines).push(line);
-	}
-	const result = await ninja;
-	const wallSeconds = sampler.elapsed;
-	clearInterval(timer);
-	clearTimeout(forceTimer);
-	signal?.removeEventListener('abort', stop);
-	killSurvivors();
-	watchdog.stdin.end('\n');
-	await watchdog;
-
-	// Some releases of ninja exit with 0 after a failure or an interrupt.
-	const status = signal?.aborted
-		? 'interrupted'
-		: result.failed || failures.length > 0
-			? 'failed'
-			: 'done';
-	// The first line of a failure is its command, which is long and helps least.
-	const messages = failures.map(({output, lines: [command = '', ...lines]}) => ({
-		output,
-		message: [...lines, '', command].join('\n'),
-	}));
-	if (status === 'failed' && messages.length === 0)
-		messages.push({output: 'ninja', message: otherLines.join('\n')});
-	const finished = onePerCommand(entriesAdded(before, readNinjaLog(build.path)?.entries ?? []));
-	return {
-		status,
-		startedAt,
-		wallSeconds,
-		finished,
-		failures: status === 'failed' ? messages : [],
-		sampler,
+	return async () => {
+		clearTimeout(forceTimer);
+		signal?.removeEventListener('abort', stop);
+		killAll(survivors);
+		watchdog.stdin.end('\n');
+		await watchdog;
 	};
 }

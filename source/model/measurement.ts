@@ -1,4 +1,4 @@
-/** One compile, as seen in /proc. Watching from outside changes no command line, so profiling recompiles nothing. */
+/** One compile, as seen in /proc. Watching from outside changes no command line. */
 export type Sampled = {
 	output: string;
 	/** Seconds since sampling began. */
@@ -13,13 +13,16 @@ export type Sampled = {
 	isLean?: boolean;
 };
 
-export type Failure = {output: string; message: string};
+/** Only ninja 1.13 and later give the exit code. The message's last line is the command. */
+export type Failure = {output: string; message: string; exitCode?: number};
 
 export type TraceTotals = {
 	frontEndSeconds: number;
 	backEndSeconds: number;
 	/** Self time, by template name without its arguments. */
 	templates: Record<string, number>;
+	/** The same, with the time of all that each template instantiates. */
+	inclusive?: Record<string, number>;
 	unreadable: number;
 };
 

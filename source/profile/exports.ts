@@ -1,24 +1,28 @@
 import type {BuildRecord} from '../state/history.ts';
+import {largest} from '../support/collections.ts';
 import {columns, printable, shortenMiddle} from '../support/text.ts';
 import {analyse} from './analysis.ts';
-import type {Section} from './report.ts';
+import type {Row, Section, Table} from './section.ts';
 
-const alignment = (table: string[][]): string => `${'r'.repeat(table[0]!.length - 1)}l`;
+const indent = '  ';
+const narrowestName = 20;
+const longestMarkdownName = 160;
 
 export function sectionLines({lines = [], chart = [], table}: Section, width: number): string[] {
-	const figuresWidth = table
-		? columns(
-				table.map(row => row.slice(0, -1)),
-				alignment(table),
-			)[0]!.length + 4
-		: 0;
-	const fitted = table?.map(row =>
-		row.with(-1, shortenMiddle(row.at(-1)!, Math.max(20, width - figuresWidth))),
+	const text = [...lines, ...(table ? tableLines(table, width - indent.length) : [])];
+	return [...text.map(line => indent + printable(line)), ...chart];
+}
+
+function tableLines({heading, rows}: Table, width: number): string[] {
+	const all = [heading, ...rows];
+	const alignment = `${'r'.repeat(heading.figures.length)}l`;
+	const [figureColumns = ''] = columns(
+		all.map(({figures}) => figures),
+		alignment,
 	);
-	return [
-		...[...lines, ...(fitted ? columns(fitted, alignment(fitted)) : [])].map(line => `  ${line}`),
-		...chart,
-	];
+	const nameWidth = Math.max(narrowestName, width - figureColumns.length - 2);
+	const cells = all.map(({figures, name}) => [...figures, shortenMiddle(name, nameWidth)]);
+	return columns(cells, alignment);
 }
 
 export const asText = (title: string, sections: Section[], width: number): string =>
@@ -27,44 +31,47 @@ export const asText = (title: string, sections: Section[], width: number): strin
 		...sections.map(section => [section.title, ...sectionLines(section, width)].join('\n')),
 	].join('\n\n');
 
+export function asMarkdown(title: string, sections: Section[]): string {
+	const parts = sections.map(section => [`#### ${section.title}`, '', ...markdownBody(section)]);
+	return [`### ${title}`, ...parts.map(lines => lines.join('\n'))].join('\n\n');
+}
+
+function markdownBody({lines = [], chart, table}: Section): string[] {
+	const items = lines.map(line => `- ${printable(line).replaceAll(/[\\`*_<>[\]]/g, '\\$&')}`);
+	// A table right after a list would be part of its last item.
+	const gap = items.length > 0 && table ? [''] : [];
+	return [
+		...items,
+		...gap,
+		...(chart ? ['```text', ...chart, '```'] : []),
+		...(table ? markdownTable(table) : []),
+	];
+}
+
+function markdownTable({heading, rows}: Table): string[] {
+	const line = ({figures, name}: Row): string => `| ${[...figures, name].join(' | ')} |`;
+	return [
+		line(heading),
+		line({figures: heading.figures.map(() => '--:'), name: ':--'}),
+		...rows.map(({figures, name}) => line({figures, name: codeSpan(name)})),
+	];
+}
+
 /** A code span keeps a C++ name's brackets and underscores from becoming markup. */
 function codeSpan(text: string): string {
-	const shown = shortenMiddle(printable(text).replaceAll('\n', ' '), 160);
-	const fence = '`'.repeat(1 + Math.max(0, ...(shown.match(/`+/g) ?? []).map(run => run.length)));
+	const shown = shortenMiddle(printable(text).replaceAll('\n', ' '), longestMarkdownName);
+	const fence = '`'.repeat(1 + largest(shown.match(/`+/g) ?? [], run => run.length));
 	return `${fence} ${shown.replaceAll('|', '\\|')} ${fence}`;
 }
 
-export function asMarkdown(title: string, sections: Section[]): string {
-	const row = (cells: string[]): string => `| ${cells.join(' | ')} |`;
-	const body = ({lines, chart, table}: Section): string[] => [
-		...(lines?.map(line => `- ${line.replaceAll(/[\\`*_<>[\]]/g, '\\$&')}`) ?? []),
-		...(chart ? ['```text', ...chart, '```'] : []),
-		...(table
-			? [
-					row(table[0]!),
-					row(
-						alignment(table)
-							.split('')
-							.map(side => (side === 'r' ? '--:' : ':--')),
-					),
-					...table.slice(1).map(cells => row(cells.with(-1, codeSpan(cells.at(-1)!)))),
-				]
-			: []),
-	];
-	return [
-		`### ${title}`,
-		...sections.map(section => [`#### ${section.title}`, '', ...body(section)].join('\n')),
-	].join('\n\n');
-}
-
 export function asJson(record: BuildRecord): object {
-	const {weighted, lanes, criticalPath, idleSeconds, passes} = analyse(record);
-	const slots = new Map(lanes.flatMap((lane, slot) => lane.map(job => [job, slot] as const)));
+	const {weighted, slots, criticalPath, idleSeconds, passes} = analyse(record);
+	const slotOf = new Map(slots.flatMap((jobs, slot) => jobs.map(job => [job, slot] as const)));
 	return {
 		...record,
 		jobs: record.jobs.map(job => ({
 			...job,
-			slot: slots.get(job),
+			slot: slotOf.get(job),
 			weightedSeconds: weighted.get(job),
 		})),
 		criticalPath: criticalPath.map(job => job.output),
@@ -76,9 +83,9 @@ export function asJson(record: BuildRecord): object {
 /** In the Trace Event Format, which Perfetto and chrome://tracing open. */
 export function asChromeTrace(record: BuildRecord): object {
 	const microseconds = (seconds: number): number => Math.round(seconds * 1e6);
-	const slots = analyse(record).lanes.flatMap((lane, index) => [
+	const slots = analyse(record).slots.flatMap((jobs, index) => [
 		{name: 'thread_name', ph: 'M', pid: 1, tid: index + 1, args: {name: `slot ${index + 1}`}},
-		...lane.map(({name, kind = 'other', start, seconds, ...args}) => ({
+		...jobs.map(({name, kind = 'other', start, seconds, ...args}) => ({
 			name,
 			cat: kind,
 			ph: 'X',

@@ -1,17 +1,18 @@
 import type {Flags} from '../model/compile.ts';
 
-/** A precompiled header or module holds its own copy of each header, and is checked against it. */
-const precompiles = /^-(?:include-pch|emit-pch|fmodules|fmodule-file=|fprebuilt-module-path=)/;
-
-/** These put what the host pass instantiates, or the text of a header, into the object. */
-const recordsHostPass =
-	/^-(?:g(?:[1-3]|dwarf.*|gdb[1-3]?|lldb|full|split-dwarf.*|embed-source)?|fcoverage-mapping)$/;
-
 /**
  * Whether `shard-tui build` gives a compile with these flags a lean host pass, in which clang skips
- * the bodies of kernel templates. A kernel that cannot be shown safe keeps its body even so.
+ * the bodies of kernel templates. A file that cannot be shown safe keeps them even so.
  */
-export function canBeLean({isClang, language, standard, words}: Flags): boolean {
-	if (!isClang || language === 'c++' || standard < 2017) return false;
-	return !words.some(word => precompiles.test(word) || recordsHostPass.test(word));
+export const canBeLean = (flags: Flags): boolean =>
+	flags.isClang && flags.language !== 'c++' && flags.standard >= 2017 && !recordsHeaders(flags);
+
+const precompiles = /^-(?:include-pch|emit-pch|fmodules$|fmodule-file=|fprebuilt-module-path=)/;
+const debugLevel = /^-g(?:\d|dwarf(?:-\d)?|gdb\d?|lldb|full|line-(?:tables|directives)-only|mlt)?$/;
+
+/** Debug information, coverage maps and precompiled headers hold checksums or places of headers. */
+export function recordsHeaders({words}: Flags): boolean {
+	const level = words.findLast(word => debugLevel.test(word));
+	if (level !== undefined && !level.endsWith('0')) return true;
+	return words.some(word => precompiles.test(word) || word === '-fcoverage-mapping');
 }

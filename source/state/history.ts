@@ -1,123 +1,112 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
-import type {Failure, Sampled, TraceTotals} from '../model/measurement.ts';
-import type {Job} from '../plan/types.ts';
-import {lastBuild, readNinjaLog} from '../project/ninja-log.ts';
 import {UserError} from '../support/errors.ts';
-import {statOf} from '../support/files.ts';
+import {namesIn} from '../support/files.ts';
 import {statePaths} from './paths.ts';
 import {readStored, writeStored} from './stored.ts';
 
-const recordFormat = {schema: z.custom<BuildRecord>()};
+const amount = z.number();
+const secondsByName = z.record(z.string(), amount);
 
-export type JobRecord = {
-	output: string;
-	name: string;
-	kind?: Job['kind'];
-	instances?: number;
-	start: number;
-	seconds: number;
+const jobSchema = z.object({
+	output: z.string(),
+	name: z.string(),
+	kind: z.string().optional(),
+	instances: amount.optional(),
+	start: amount,
+	seconds: amount,
 	/** Null where the job was not watched, or ended between two samples. */
-	peakBytes: number | null;
-	cpuSeconds?: number;
-	passes?: Sampled['passes'];
-	objectBytes?: number;
-	predictedSeconds?: number;
-	predictedBytes?: number;
-};
+	peakBytes: amount.nullable(),
+	cpuSeconds: amount.optional(),
+	passes: z.record(z.string(), z.object({seconds: amount, peakBytes: amount})).optional(),
+	isLean: z.boolean().optional(),
+	objectBytes: amount.optional(),
+	predictedSeconds: amount.optional(),
+	predictedBytes: amount.optional(),
+});
 
-export type BuildRecord = {
+const failureSchema = z.object({
+	output: z.string(),
+	message: z.string(),
+	exitCode: amount.optional(),
+	instance: z.string().optional(),
+	file: z.string().optional(),
+	line: amount.optional(),
+});
+
+const leanSchema = z.object({
+	compiles: amount,
+	/** CPU time, and an estimate: the plain host passes did not run. */
+	savedSeconds: amount,
+	/** What kept other compiles plain, and how many. */
+	plain: z.array(z.object({place: z.string(), reason: z.string(), compiles: amount})),
+});
+
+const traceSchema = z.object({
+	frontEndSeconds: amount,
+	backEndSeconds: amount,
+	templates: secondsByName,
+	inclusive: secondsByName.optional(),
+	unreadable: amount,
+});
+
+const recordSchema = z.object({
 	/** Counts up from 1 in a build directory; 0 for a build read from ninja's log. */
-	id: number;
-	startedAt: string;
-	status: 'done' | 'failed' | 'interrupted';
-	slots: number;
-	wallSeconds: number;
-	predictedSeconds?: number;
-	dropped: number;
-	jobs: JobRecord[];
-	failures: Failure[];
+	id: amount,
+	startedAt: z.string(),
+	status: z.enum(['done', 'failed', 'interrupted']),
+	slots: amount,
+	wallSeconds: amount,
+	predictedSeconds: amount.optional(),
+	/** The forecast for the same work by plain ninja, on the project's own files. */
+	baselineSeconds: amount.optional(),
+	/** Whether none of its compiles had an object yet. */
+	isClean: z.boolean().optional(),
+	dropped: amount,
+	jobs: z.array(jobSchema),
+	failures: z.array(failureSchema),
 	/** The highest total of all jobs in each second. */
-	memory: number[];
-	instances: Array<{name: string; place: string; seconds: number; basis: string}>;
-	trace?: TraceTotals;
-};
+	memory: z.array(amount),
+	instances: z.array(
+		z.object({name: z.string(), place: z.string(), seconds: amount, basis: z.string()}),
+	),
+	trace: traceSchema.optional(),
+	lean: leanSchema.optional(),
+	/** The directories in which a step ran a build of its own. */
+	nested: z.array(z.string()).optional(),
+});
 
+export type JobRecord = z.infer<typeof jobSchema>;
+export type BuildRecord = z.infer<typeof recordSchema>;
+
+const recordFormat = {schema: recordSchema};
 const buildsKept = 50;
 
 export function buildIds(buildPath: string): number[] {
-	const {history} = statePaths(buildPath);
-	const names = statOf(history)?.isDirectory() ? fs.readdirSync(history) : [];
-	return names
-		.filter(name => /^\d+\.json$/.test(name))
-		.map(name => Number.parseInt(name))
-		.sort((a, b) => a - b);
+	const names = namesIn(statePaths(buildPath).history).filter(name => /^\d+\.json$/.test(name));
+	return names.map(name => Number.parseInt(name)).sort((a, b) => a - b);
 }
 
 const recordFile = (buildPath: string, id: number): string =>
 	path.join(statePaths(buildPath).history, `${id}.json`);
 
-export function saveBuild(buildPath: string, record: Omit<BuildRecord, 'id'>): BuildRecord {
-	const ids = buildIds(buildPath);
-	const saved = {...record, id: (ids.at(-1) ?? 0) + 1};
+/** A record whose id is 0 gets the next one; another replaces the one that has its id. */
+export function saveBuild(buildPath: string, record: BuildRecord): BuildRecord {
+	const saved = {...record, id: record.id || (buildIds(buildPath).at(-1) ?? 0) + 1};
 	writeStored(recordFile(buildPath, saved.id), recordFormat, saved);
-	for (const id of ids.slice(0, 1 - buildsKept))
+	for (const id of buildIds(buildPath).slice(0, -buildsKept))
 		fs.rmSync(recordFile(buildPath, id), {force: true});
 	return saved;
 }
 
 export function readBuild(buildPath: string, id: number): BuildRecord {
 	const record = readStored(recordFile(buildPath, id), recordFormat, 'Delete it.');
-	if (!record)
-		throw new UserError(
-			`There is no build ${id}.`,
-			`The builds kept are: ${buildIds(buildPath).join(', ') || 'none'}.`,
-		);
-	if (![record.jobs, record.memory, record.failures, record.instances].every(Array.isArray))
-		throw new UserError(`${recordFile(buildPath, id)} is damaged.`, 'Delete it.');
-	return record;
+	if (record) return record;
+	const kept = buildIds(buildPath).join(', ') || 'none';
+	throw new UserError(`There is no build ${id}.`, `The builds kept are: ${kept}.`);
 }
 
-/** The last profiled build, unless plain ninja has built since. */
-export function readLastBuild(buildPath: string): BuildRecord {
-	const id = buildIds(buildPath).at(-1);
-	const profiled = id === undefined ? undefined : readBuild(buildPath, id);
-	const log = readNinjaLog(buildPath);
-	const entries = log ? lastBuild(log) : [];
-	const profiledUntil = profiled
-		? Date.parse(profiled.startedAt) / 1000 + profiled.wallSeconds + 1
-		: 0;
-	const later = entries.filter(
-		({mtimeSeconds, output}) =>
-			mtimeSeconds > profiledUntil &&
-			!output.includes('shard-tui/regenerate.stamp') &&
-			!/shard-tui\/sources\/[^/]*(?<!\.o)$/.test(output),
-	);
-	if (profiled && later.length === 0) return profiled;
-	const [first] = entries;
-	if (!first)
-		throw new UserError(
-			`${buildPath} has no finished build to report on.`,
-			'Run shard-tui build, or ninja, first.',
-		);
-	return {
-		id: 0,
-		startedAt: new Date((first.mtimeSeconds - first.end) * 1000).toISOString(),
-		status: 'done',
-		slots: 0,
-		wallSeconds: entries.reduce((latest, {end}) => Math.max(latest, end), 0),
-		dropped: 0,
-		jobs: entries.map(({output, start, end}) => ({
-			output,
-			name: output.replace(/^.*CMakeFiles\/[^/]+\.dir\//, ''),
-			start,
-			seconds: end - start,
-			peakBytes: null,
-			objectBytes: statOf(path.resolve(buildPath, output))?.size,
-		})),
-		failures: [],
-		memory: [],
-		instances: [],
-	};
-}
+/** An object's path without its target's directory. */
+export const nameOfOutput = (output: string): string =>
+	output.replace(/^.*CMakeFiles\/[^/]+\.dir\//, '');

@@ -1,67 +1,73 @@
 import path from 'node:path';
-import type {NinjaProgress} from '../../build/ninja.ts';
 import {stalenessTest} from '../../build/staleness.ts';
 import type {CompileCommand} from '../../model/compile.ts';
 import type {Written} from '../../overlay/write.ts';
 import {Slots} from '../../plan/slots.ts';
-import type {Compile} from '../../plan/types.ts';
-import {statePaths} from '../../state/paths.ts';
-import {descending} from '../../support/collections.ts';
+import type {Compile, Job} from '../../plan/types.ts';
+import {isGate, statePaths} from '../../state/paths.ts';
 import {isNarrowed} from '../../workspace/load.ts';
 
+/** What a build of what was written has to do. */
+export type PendingWork = {
+	/** Every planned compile, and those of them that ninja will run. */
+	all: Compile[];
+	compiles: Compile[];
+	withKernels: number;
+	slots: number;
+	/** The forecast, with the time that ninja takes to start. */
+	seconds: number;
+};
+
+export function pendingWork(written: Written, targets: string[]): PendingWork {
+	const {planning, plan} = written;
+	const all = compilesOf(written);
+	const compiles = staleCompiles(written, all, targets);
+	const slots = Math.min(planning.limits.jobs, plan.safeJobs);
+	return {
+		all,
+		compiles,
+		withKernels: compiles.filter(({job}) => job.items.length > 0).length,
+		slots,
+		seconds: planning.costs.startupSeconds + secondsLeft(compiles, slots),
+	};
+}
+
+/** The plan's jobs, each with the command that runs it. */
 export function compilesOf({plan, review, commands, build}: Written): Compile[] {
-	const {sources: directory} = statePaths(build.path);
+	const {swaps} = review.stored;
+	const directory = statePaths(build.path).sources;
 	const byFile = new Map(commands.map(command => [command.file, command]));
 	const byOutput = new Map(commands.map(command => [command.output, command]));
-	const standIns = new Map(
-		review.stored.swaps.flatMap(swap =>
-			swap.sources.map(source => [source.path, source.standIn] as const),
-		),
-	);
-	const generated = (name: string | undefined): CompileCommand | undefined =>
-		byFile.get(path.join(directory, name ?? ''));
-	const planned = plan.jobs.flatMap((job): Compile[] => {
-		const slot = review.fileNames.get(job.items);
-		const command =
-			job.kind === 'shard'
-				? generated(slot)
-				: job.kind === 'stand-in'
-					? generated(standIns.get(job.name))
-					: byOutput.get(job.output ?? '');
-		return command
-			? [
-					{
-						job,
-						command,
-						name: slot ?? (job.kind === 'stand-in' ? `${job.name} (stand-in)` : job.name),
-					},
-				]
-			: [];
+	const swapped = swaps.flatMap(swap => swap.sources);
+	const standIns = new Map(swapped.map(source => [source.path, source.standIn]));
+	const generated = (name = ''): CompileCommand | undefined =>
+		byFile.get(path.join(directory, name));
+	const compileOf = (job: Job, command: CompileCommand | undefined, name = job.name): Compile[] =>
+		command ? [{job, command, name}] : [];
+
+	const planned = plan.jobs.flatMap(job => {
+		const shardFile = review.fileNames.get(job.items);
+		if (job.kind === 'shard') return compileOf(job, generated(shardFile), shardFile);
+		if (job.kind !== 'stand-in') return compileOf(job, byOutput.get(job.output ?? ''));
+		return compileOf(job, generated(standIns.get(job.name)), `${job.name} (stand-in)`);
 	});
 	const used = new Set(review.fileNames.values());
-	const spares = review.stored.swaps.flatMap(({target, shardFiles}) =>
-		shardFiles
-			.filter(({name}) => !used.has(name))
-			.flatMap(({name}): Compile[] => {
-				const [job, command] = [
-					plan.jobs.find(other => other.kind === 'spare' && other.target === target),
-					generated(name),
-				];
-				return job && command ? [{job, command, name}] : [];
-			}),
+	const spareJobs = new Map(
+		plan.jobs.filter(({kind}) => kind === 'spare').map(job => [job.target, job]),
 	);
+	const spares = swaps.flatMap(({target, shardFiles}) => {
+		const job = spareJobs.get(target);
+		const unused = shardFiles.filter(({name}) => !used.has(name));
+		return job ? unused.flatMap(({name}) => compileOf(job, generated(name), name)) : [];
+	});
 	return [...planned, ...spares];
 }
 
-/** With no target, a narrowed selection builds only its own objects. */
-export function ninjaTargets(
-	{planning}: Written,
-	compiles: Compile[],
-	targets: string[],
-): string[] {
-	return targets.length === 0 && isNarrowed(planning.choices)
-		? compiles.map(({command}) => command.output)
-		: targets;
+/** With no target, a narrowed selection builds only its own objects, and what checks them. */
+export function ninjaTargets(written: Written, compiles: Compile[], targets: string[]): string[] {
+	if (targets.length > 0 || !isNarrowed(written.planning.choices)) return targets;
+	const gates = written.commands.filter(({file}) => isGate(file));
+	return [...compiles.map(({command}) => command), ...gates].map(({output}) => output);
 }
 
 /** Of the compiles that ninja is asked for, those that it will run. */
@@ -71,23 +77,22 @@ export function staleCompiles(
 	targets: string[],
 ): Compile[] {
 	const isStale = stalenessTest(planning.project);
+	const asked = new Set(targets);
 	const named = compiles.filter(
-		({command}) => targets.includes(command.target) || targets.includes(command.output),
+		({command}) => asked.has(command.target) || asked.has(command.output),
 	);
 	return (named.length > 0 ? named : compiles).filter(({command}) => isStale(command));
 }
 
-/** From the start, or from where a running build stands. */
-export function secondsLeft(pending: Compile[], jobs: number, progress?: NinjaProgress): number {
-	const slots = new Slots(jobs);
-	const running = new Map(
-		progress?.running.map(job => [job.output, progress.elapsed - job.firstSeen]),
+export const secondsLeft = (pending: Compile[], slots: number): number =>
+	wallSecondsOf(
+		pending.map(({job}) => job.seconds),
+		slots,
 	);
-	const remaining = pending.flatMap(({job, command}) =>
-		running.has(command.output) ? Math.max(1, job.seconds - running.get(command.output)!) : [],
-	);
-	for (const seconds of descending(remaining, value => value)) slots.run(seconds);
-	for (const {job, command} of pending)
-		if (!progress?.seen.has(command.output)) slots.run(job.seconds);
+
+/** When the last of these ends, if each starts in the first slot that is free. */
+export function wallSecondsOf(durations: number[], slotCount: number): number {
+	const slots = new Slots(slotCount);
+	for (const seconds of durations) slots.run(seconds);
 	return slots.latest;
 }
