@@ -5,8 +5,10 @@ import {SourceTree} from '../lists/source-tree.ts';
 import type {CompileCommand, Flags} from '../model/compile.ts';
 import {cached, largest} from '../support/collections.ts';
 import {isInside, statOf} from '../support/files.ts';
+import type {NinjaRun} from './ninja.ts';
 
 type Sources = {root: string; buildPath: string; tree: SourceTree};
+type Run = Pick<NinjaRun, 'startedAt' | 'finished'>;
 
 /** Whether ninja will probably run a compile. Asking ninja itself could take it seconds. */
 export function stalenessTest(sources: Sources): (command: CompileCommand) => boolean {
@@ -17,21 +19,29 @@ export function stalenessTest(sources: Sources): (command: CompileCommand) => bo
 	};
 }
 
-/** `earliestStart` is in milliseconds since the epoch. */
-export type Finished = {command: CompileCommand; earliestStart: number; seconds: number};
-
 /** Before 1.12, ninja takes an object for fresh if a file was saved while it compiled. */
-export function discardOvertaken(sources: Sources, finished: Finished[]): void {
+export function discardOvertaken(sources: Sources, commands: CompileCommand[], run: Run): void {
+	const starts = new Map(run.finished.map(({output, start}) => [output, start * 1000]));
+	const finished = commands.filter(({output}) => starts.has(output));
 	if (finished.length === 0) return;
 	const newestInput = newestInputFinder(sources, file => !isInside(sources.buildPath, file));
-	for (const {command, earliestStart, seconds} of finished) {
+	const clockStart = clockStartOf(run);
+	for (const command of finished) {
 		const object = path.join(sources.buildPath, command.output);
-		const builtAt = statOf(object)?.mtimeMs ?? 0;
-		// Ninja's clock starts anew after a reconfigure; the object then dates the start better.
-		const startedAt = Math.max(earliestStart, builtAt - seconds * 1000);
+		const startedAt = clockStart + (starts.get(command.output) ?? 0);
 		const savedAt = newestInput(command);
-		if (startedAt < savedAt && savedAt <= builtAt) fs.rmSync(object);
+		if (startedAt < savedAt && savedAt <= (statOf(object)?.mtimeMs ?? 0)) fs.rmSync(object);
 	}
+}
+
+/**
+ * Ninja's clock starts a moment after the process, and anew after a reconfigure. No output is saved
+ * after its step has ended, which dates the clock to the millisecond that the log rounds away.
+ */
+function clockStartOf({startedAt, finished}: Run): number {
+	const dated = finished.filter(({mtimeSeconds}) => mtimeSeconds * 1000 <= Date.now());
+	const earliest = largest(dated, ({mtimeSeconds, end}) => (mtimeSeconds - end) * 1000);
+	return Math.max(Date.parse(startedAt), earliest + 1);
 }
 
 /** When the newest file that a compile reads was saved. Each file is looked at once. */

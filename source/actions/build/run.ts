@@ -41,7 +41,6 @@ export async function runBuild(
 	const work = pendingWork(written, options.targets);
 	options.onStep?.('Building');
 	const own = await catchingInterrupts(() => profileBuild(written, work, options));
-	discardOvertakenObjects(written, work.all, own);
 	const record = keepRecord(
 		written.build.path,
 		earlier ? continueRecord(earlier.record, own) : own,
@@ -67,6 +66,7 @@ async function profileBuild(
 		lean?.admit(work.compiles.map(({command}) => command.output));
 		attempts = await attemptBuild({written, work, lean, tracing}, options);
 		const {runs, last} = attempts;
+		for (const run of runs) discardOvertaken(planning.project, commands, run);
 		const traces = await collectTraces(tracing, attempts, compiles, options);
 		const timeline = timelineOf(runs, compiles, build.path);
 		return {
@@ -106,20 +106,6 @@ async function collectTraces(
 function keepRecord(buildPath: string, record: BuildRecord): BuildRecord {
 	const didWork = record.failures.length > 0 || record.jobs.some(({output}) => !isOwnStep(output));
 	return didWork || record.id > 0 ? saveBuild(buildPath, record) : {...record, jobs: []};
-}
-
-function discardOvertakenObjects(
-	{planning}: Written,
-	compiles: Compile[],
-	record: BuildRecord,
-): void {
-	const jobs = new Map(record.jobs.map(job => [job.output, job]));
-	const startedAt = Date.parse(record.startedAt);
-	const finished = compiles.flatMap(({command}) => {
-		const job = jobs.get(command.output);
-		return job ? {command, earliestStart: startedAt + job.start * 1000, seconds: job.seconds} : [];
-	});
-	discardOvertaken(planning.project, finished);
 }
 
 async function verifyRebuilt(
