@@ -1,8 +1,9 @@
 import type {Progress} from '../model/progress.ts';
 import {describeBasis} from '../plan/explain.ts';
+import type {KnownCosts} from '../state/costs.ts';
 import {inBuildDirectory} from '../state/lock.ts';
 import {currentForecast} from '../workspace/advice.ts';
-import {exportCosts, type KnownCosts} from '../workspace/costs.ts';
+import {exportCosts} from '../workspace/costs.ts';
 import type {ProjectOptions} from '../workspace/load.ts';
 import {readProject} from './open.ts';
 import {probeCosts} from './probe.ts';

@@ -1,110 +1,181 @@
 import type {Source} from '../lists/types.ts';
-import type {Toolchain} from '../model/compile.ts';
-import type {Instance} from '../model/instance.ts';
-import {groupBy, median, unique} from '../support/collections.ts';
-import {guess, shapeOf} from './model.ts';
-import {fitFactors, type Term} from './regression.ts';
-import type {Cost, FamilyCosts, GroupCosts, Observation} from './types.ts';
+import {groupBy, largest, median, minBy, sum, uniqueBy} from '../support/collections.ts';
+import {doubts, fingerprintOf} from './certainty.ts';
+import type {Evidence} from './guess.ts';
+import {guessLeanFactor} from './passes.ts';
+import {type Fit, fitFactors, type Sample, type Term} from './regression.ts';
+import {type Member, membersOf, Terms} from './terms.ts';
+import type {Cost, FamilyCosts, Observation, SharedCosts} from './types.ts';
 
 /** Fitting is cubic in this. */
 export const maximumObservations = 160;
 
-const spreads: Record<string, number> = {
-	scale: 2,
-	setup: 0.6,
-	groups: 0.5,
-	instances: 0.5,
-	row: 0.35,
-	statement: 1.2,
-	site: 0.3,
-};
-const noise = {whole: 0.03, part: 0.2};
-
+const noise = {whole: 0.03, part: 0.2, cheapest: 0.02};
+const leanSpread = 0.15;
 const manySingles = 5;
 
-const siteOf = (id: string): string => id.slice(0, 10);
-const groupOf = (id: string): string => id.slice(10);
+/** An observation whose instances are known. `unknown` more lie outside today's selection. */
+type Seen = Observation & {members: Member[]; unknown: number};
 
-/** Fits set-up, group and instance costs to the compiles of sources that share a prologue. */
+type Fitted = {terms: Terms; fit: Fit};
+
+/** Fits shared and own costs to the compiles of sources that share a prologue. */
 export function fitFamily(
 	sources: Source[],
-	toolchain: Toolchain,
+	evidence: Evidence,
 	observations: Observation[],
-): FamilyCosts {
-	// One statement can stand for none or for hundreds of instantiations; the rows of a list are much alike.
-	const own = sources[0]!.format.hasEvenCosts ? 'row' : 'statement';
-	const terms = (measure: 0 | 1) => {
-		const prior = (kind: 'setup' | 'group' | 'instance'): number =>
-			guess(kind, toolchain.language)[measure];
-		return {
-			setup: {prior: prior('setup'), factors: ['scale', 'setup']},
-			group: (group: string): Term => ({
-				prior: prior('group'),
-				factors: ['scale', 'groups', `${own} ${group}`],
-			}),
-			instance: (group: string, site?: string): Term => ({
-				prior: prior('instance'),
-				factors: ['scale', 'instances', `${own} ${group}`, ...(site ? [`site ${site}`] : [])],
-			}),
-		};
-	};
-	const [time, memory] = ([0, 1] as const).map(measure => {
-		const model = terms(measure);
-		const samples = observations.flatMap(({ids, seconds, bytes, isPart}) => {
-			const measured = [seconds, bytes][measure];
-			if (!measured) return [];
-			const parts = [
-				...unique(ids.map(groupOf)).map(model.group),
-				...ids.map(id => model.instance(groupOf(id), siteOf(id))),
-			];
-			return [
-				{
-					terms: isPart ? parts : [model.setup, ...parts],
-					measured,
-					noise: isPart ? noise.part : noise.whole,
-				},
-			];
-		});
-		// Among many compiles of one statement each, the cheapest is nearly all set-up.
-		const singles =
-			own === 'statement'
-				? samples.filter(({terms: parts}) => parts.length === 3).map(({measured}) => measured)
-				: [];
-		if (singles.length >= manySingles)
-			samples.push({terms: [model.setup], measured: 0.95 * Math.min(...singles), noise: 0.01});
-		return {model, valueOf: fitFactors(samples, factor => spreads[factor.split(' ')[0]!]!)};
-	});
-	const costOf = (pick: (model: ReturnType<typeof terms>) => Term): Cost => [
-		Number(time!.valueOf(pick(time!.model)).toPrecision(3)),
-		Number(memory!.valueOf(pick(memory!.model)).toPrecision(3)),
+): FamilyCosts | undefined {
+	const members = membersOf(sources, observations);
+	const seen = observations.flatMap(observation => recognise(observation, members));
+	const first = seen.flatMap(observation => observation.members)[0];
+	if (!first) return undefined;
+
+	const plainShare = median(
+		seen.flatMap(({hostShare, isLean}) => (isLean ? [] : (hostShare ?? []))),
+	);
+	const lean: Term = {prior: guessLeanFactor(plainShare), factors: [{spread: leanSpread}]};
+	const time = fitTime(new Terms(evidence, ([seconds]) => seconds), seen, lean);
+	const memory = fitMemory(new Terms(evidence, ([, bytes]) => bytes), seen);
+	const costOf = (pick: (terms: Terms) => Term | Term[]): Cost => [
+		rounded(totalOf(time, pick)),
+		rounded(totalOf(memory, pick)),
 	];
 
-	const seen = unique(observations.flatMap(({ids}) => ids));
-	const rows = groupBy(
-		sources.flatMap(source => source.instances),
-		instance => instance.group,
+	const leanFactor = Math.min(1, time.fit.valueOf(lean));
+	const leanShare = median(
+		seen.flatMap(({hostShare, isLean}) => (isLean ? (hostShare ?? []) : [])),
 	);
-	const groupCosts = (row: Instance): GroupCosts => ({
-		kernel: row.kernel,
-		shape: shapeOf(row),
-		group: costOf(model => model.group(row.group)),
-		instance: costOf(model => model.instance(row.group)),
-	});
+	const timed = [...new Set(seen.flatMap(observation => observation.members))];
 	return {
-		toolchain: toolchain.key,
-		kernel: sources[0]!.instances[0]?.kernel ?? '',
-		setup: costOf(model => model.setup),
-		hostShare: median(observations.flatMap(({hostShare}) => hostShare ?? [])),
-		groups: Object.fromEntries(
-			unique(seen.map(groupOf)).flatMap(group =>
-				rows.has(group) ? [[group, groupCosts(rows.get(group)![0]!)]] : [],
-			),
-		),
-		sites: Object.fromEntries(
-			unique(seen.map(siteOf)).map(site => [
-				site,
-				costOf(() => ({prior: 1, factors: [`site ${site}`]})),
-			]),
-		),
+		toolchain: evidence.toolchain.key,
+		kernel: first.instance.kernel,
+		setup: costOf(terms => terms.setup),
+		hostShare: plainShare ?? (leanShare && rounded(1 - (1 - leanShare) * leanFactor)),
+		leanFactor: rounded(leanFactor),
+		doubt: rounded(doubtOfOtherLayouts(time, seen, timed)),
+		scale: rounded(time.fit.valueOf(time.terms.scale)),
+		...costsOfMembers(timed, costOf),
 	};
+}
+
+const rounded = (value: number): number => Number(value.toPrecision(3));
+
+const totalOf = ({terms, fit}: Fitted, pick: (terms: Terms) => Term | Term[]): number =>
+	sum([pick(terms)].flat(), fit.valueOf);
+
+/** A compile that is mostly of unknown instances says little about the known ones. */
+function recognise(observation: Observation, members: Map<string, Member>): Seen[] {
+	const known = observation.ids.flatMap(id => members.get(id) ?? []);
+	const unknown = observation.ids.length - known.length;
+	return unknown > known.length ? [] : [{...observation, members: known, unknown}];
+}
+
+/** Each unknown instance is taken to be one more ordinary use of a row. */
+function termsOf(terms: Terms, {members, unknown, isPart}: Seen): Term[] {
+	const known = isPart ? terms.added(members, ['group']) : terms.compile(members);
+	const [first] = members;
+	if (!first || unknown === 0) return known;
+	const {prior} = terms.of('instance', first);
+	return [...known, {prior: prior * unknown, factors: [...terms.scale.factors, {spread: 1}]}];
+}
+
+function fitTime(terms: Terms, seen: Seen[], lean: Term): Fitted {
+	const leanly = ({prior, factors}: Term): Term => ({
+		prior: prior * lean.prior,
+		factors: [...factors, ...lean.factors],
+	});
+	const sampleOf = ({isLean, seconds}: Observation, parts: Term[], error: number): Sample => ({
+		terms: isLean ? parts.map(leanly) : parts,
+		measured: seconds,
+		noise: error,
+	});
+	const timed = seen.filter(({seconds}) => seconds > 0);
+	const samples = timed.map(observation =>
+		sampleOf(
+			observation,
+			termsOf(terms, observation),
+			observation.isPart ? noise.part : noise.whole,
+		),
+	);
+
+	// Among many compiles of one statement each, the cheapest is nearly all set-up.
+	const singles = timed.filter(
+		({members, isPart}) =>
+			!isPart && members.length <= 1 && members[0]?.traits.kind === 'statement',
+	);
+	const cheapest = singles.length >= manySingles && minBy(singles, ({seconds}) => seconds);
+	if (cheapest) {
+		const setup = {...cheapest, seconds: 0.95 * cheapest.seconds};
+		samples.push(sampleOf(setup, [terms.setup], noise.cheapest));
+	}
+	return {terms, fit: fitFactors(samples)};
+}
+
+function fitMemory(terms: Terms, seen: Seen[]): Fitted {
+	const samples = seen.flatMap((observation): Sample[] => {
+		const {bytes: measured} = observation;
+		return measured ? [{terms: termsOf(terms, observation), measured, noise: noise.whole}] : [];
+	});
+	return {terms, fit: fitFactors(samples)};
+}
+
+/** A new plan cuts a compile, or joins several. The doubt is that of the less certain of the two. */
+function doubtOfOtherLayouts({terms, fit}: Fitted, seen: Seen[], timed: Member[]): number {
+	const everyOtherRow = (members: Member[]): Member[] =>
+		[...groupBy(members, ({instance}) => instance.group).values()]
+			.filter((_, index) => index % 2 === 0)
+			.flat();
+	const largestCompile = minBy(seen, ({members}) => -members.length)?.members ?? [];
+	const layouts = [everyOtherRow(largestCompile), everyOtherRow(timed)];
+	return Math.hypot(
+		doubts.model,
+		largest(layouts, members => fit.doubtOf(terms.compile(members))),
+	);
+}
+
+type MemberCosts = Pick<FamilyCosts, 'groups' | 'shared' | 'sites' | 'instances'>;
+
+function costsOfMembers(
+	members: Member[],
+	costOf: (pick: (terms: Terms) => Term | Term[]) => Cost,
+): MemberCosts {
+	const shared = (['template', 'shape'] as const).flatMap(kind =>
+		uniqueBy(members, ({traits}) => traits.keys[kind]).map((member): [string, SharedCosts] => [
+			member.traits.keys[kind],
+			{kernel: member.instance.kernel, kind, cost: costOf(terms => terms.of(kind, member))},
+		]),
+	);
+	const groups = uniqueBy(members, ({instance}) => instance.group).map(member => [
+		member.instance.group,
+		{
+			kernel: member.instance.kernel,
+			group: costOf(terms => terms.of('group', member)),
+			instance: costOf(terms => terms.of('instance', member)),
+		},
+	]);
+	const called = members.filter(({traits}) => traits.kind !== 'merged');
+	const sites = uniqueBy(called, ({instance}) => instance.site).map(({instance}) => [
+		instance.site,
+		costOf(terms => terms.site(instance)),
+	]);
+	const instances = members.map(member => [member.instance.id, costOf(terms => terms.own(member))]);
+	return {
+		shared: Object.fromEntries(shared),
+		groups: Object.fromEntries(groups),
+		sites: Object.fromEntries(sites),
+		instances: Object.fromEntries(instances),
+	};
+}
+
+/** The compiles among these observations, as a cost table holds them. */
+export function compilesIn(
+	observations: Observation[],
+): Required<Pick<FamilyCosts, 'compiles' | 'leanCompiles'>> {
+	const compiles = (areLean: boolean): Record<string, Cost> =>
+		Object.fromEntries(
+			observations
+				.filter(({isPart, isLean = false}) => !isPart && isLean === areLean)
+				.map(({ids, seconds, bytes = 0}) => [fingerprintOf(ids), [seconds, bytes]]),
+		);
+	return {compiles: compiles(false), leanCompiles: compiles(true)};
 }

@@ -1,75 +1,133 @@
 import {CholeskyDecomposition, Matrix} from 'ml-matrix';
-import {sum, unique} from '../support/collections.ts';
+import {cached, sum} from '../support/collections.ts';
 
-/** A prior value, to be multiplied by each of the named factors. */
-export type Term = {prior: number; factors: string[]};
+/** An unknown multiplier. `spread` is how far its logarithm is expected to stray from 0. */
+export type Factor = {spread: number};
+
+/** A prior value, to be multiplied by each of the factors. */
+export type Term = {prior: number; factors: Factor[]};
 
 /** A measured total of terms. `noise` is its relative error. */
 export type Sample = {terms: Term[]; measured: number; noise: number};
+
+export type Fit = {
+	valueOf(term: Term): number;
+	/** The relative error to expect in the total of these terms. */
+	doubtOf(terms: Term[]): number;
+};
+
+/** A value for each factor, in units of its spread, which makes the prior a plain ridge. */
+type Vector = Map<Factor, number>;
 
 const iterations = 20;
 const stepSizes = [1, 1 / 2, 1 / 4, 1 / 8, 1 / 16, 1 / 32, 1 / 64];
 const settled = 0.999;
 
 /**
- * Finds the most likely factors, given how far each is expected to stray from 1 (`spread`, in log units). There are
- * usually more factors than samples, so the priors decide what the samples cannot. Working in logs keeps costs positive.
+ * Finds the most likely factors. There are usually more factors than samples, so the priors decide
+ * what the samples cannot. Working in logarithms keeps costs positive.
  */
-export function fitFactors(
-	samples: Sample[],
-	spread: (factor: string) => number,
-): (term: Term) => number {
-	const names = unique(samples.flatMap(({terms}) => terms.flatMap(term => term.factors)));
-	const columns = new Map(names.map((name, column) => [name, column]));
-	const spreads = names.map(spread);
-	// In units of each factor's spread, which makes the prior a plain ridge.
-	let solution = names.map(() => 0);
-	const valueOf = ({prior, factors}: Term): number =>
-		prior *
-		Math.exp(
-			sum(factors, name =>
-				columns.has(name) ? solution[columns.get(name)!]! * spreads[columns.get(name)!]! : 0,
-			),
-		);
-
-	const misfit = (): number =>
-		sum(solution, value => value ** 2) +
-		sum(
-			samples,
-			({terms, measured, noise}) => (Math.log(sum(terms, valueOf) / measured) / noise) ** 2,
-		);
-
-	for (let iteration = 0; iteration < (samples.length > 0 ? iterations : 0); iteration++) {
-		const slopes = new Matrix(samples.length, names.length);
-		const targets = samples.map(({terms, measured}, row) => {
-			const values = terms.map(valueOf);
-			const total = sum(values, value => value);
-			let linear = 0;
-			for (const [index, {factors}] of terms.entries()) {
-				for (const column of factors.map(name => columns.get(name)!)) {
-					const slope = (values[index]! / total) * spreads[column]!;
-					slopes.set(row, column, slopes.get(row, column) + slope);
-					linear += slope * solution[column]!;
-				}
-			}
-			return Math.log(measured / total) + linear;
-		});
-		const transposed = slopes.transpose();
-		const covariance = slopes
-			.mmul(transposed)
-			.add(Matrix.diag(samples.map(({noise}) => noise ** 2)));
-		const next = transposed
-			.mmul(new CholeskyDecomposition(covariance).solve(Matrix.columnVector(targets)))
-			.getColumn(0);
-		// Where the samples contradict the model, a full step overshoots and the fit would run away.
-		const [previous, before] = [solution, misfit()];
-		const improves = stepSizes.some(size => {
-			solution = previous.map((value, column) => value + size * (next[column]! - value));
-			return misfit() < before * settled;
-		});
-		if (improves) continue;
-		solution = previous;
-		break;
+export function fitFactors(samples: Sample[]): Fit {
+	let solution: Vector = new Map();
+	for (let iteration = 0; iteration < iterations && samples.length > 0; iteration++) {
+		const improved = stepToward(solveLinearised(samples, solution), solution, samples);
+		if (!improved) break;
+		solution = improved;
 	}
-	return valueOf;
+	return {
+		valueOf: term => valueAt(solution, term),
+		doubtOf: terms => doubtAt(solution, samples, terms),
+	};
+}
+
+const valueAt = (solution: Vector, {prior, factors}: Term): number =>
+	prior * Math.exp(sum(factors, factor => (solution.get(factor) ?? 0) * factor.spread));
+
+const totalAt = (solution: Vector, terms: Term[]): number =>
+	sum(terms, term => valueAt(solution, term));
+
+const dot = (a: Vector, b: Vector): number =>
+	sum(a, ([factor, value]) => value * (b.get(factor) ?? 0));
+
+function addTo(vector: Vector, factor: Factor, value: number): void {
+	vector.set(factor, (vector.get(factor) ?? 0) + value);
+}
+
+/** How the logarithm of a total changes with each factor. */
+function slopesAt(solution: Vector, terms: Term[]): Vector {
+	const total = totalAt(solution, terms);
+	const slopes: Vector = new Map();
+	for (const term of terms) {
+		const share = valueAt(solution, term) / total;
+		for (const factor of term.factors) addTo(slopes, factor, share * factor.spread);
+	}
+	return slopes;
+}
+
+type Row = Sample & {index: number; slopes: Vector};
+
+const rowsAt = (solution: Vector, samples: Sample[]): Row[] =>
+	samples.map((sample, index) => ({...sample, index, slopes: slopesAt(solution, sample.terms)}));
+
+/** Divides a value for each sample by the samples' covariance. Most factors touch few samples. */
+function weigh(rows: Row[], valueOf: (row: Row) => number): (row: Row) => number {
+	const columns = new Map<Factor, Array<{index: number; slope: number}>>();
+	for (const {index, slopes} of rows) {
+		for (const [factor, slope] of slopes) cached(columns, factor, () => []).push({index, slope});
+	}
+	const covariance = Matrix.diag(rows.map(({noise}) => noise ** 2));
+	for (const column of columns.values()) {
+		for (const a of column) {
+			for (const b of column) {
+				covariance.set(a.index, b.index, covariance.get(a.index, b.index) + a.slope * b.slope);
+			}
+		}
+	}
+	const weights = new CholeskyDecomposition(covariance).solve(
+		Matrix.columnVector(rows.map(valueOf)),
+	);
+	return ({index}) => weights.get(index, 0);
+}
+
+function solveLinearised(samples: Sample[], solution: Vector): Vector {
+	const rows = rowsAt(solution, samples);
+	const weightOf = weigh(
+		rows,
+		({terms, measured, slopes}) =>
+			Math.log(measured / totalAt(solution, terms)) + dot(slopes, solution),
+	);
+	const next: Vector = new Map();
+	for (const row of rows) {
+		for (const [factor, slope] of row.slopes) addTo(next, factor, slope * weightOf(row));
+	}
+	return next;
+}
+
+/** Where the samples contradict the model, a full step overshoots and the fit would run away. */
+function stepToward(next: Vector, solution: Vector, samples: Sample[]): Vector | undefined {
+	const before = misfit(solution, samples);
+	for (const size of stepSizes) {
+		const trial = new Map(solution);
+		for (const [factor, value] of next) {
+			addTo(trial, factor, size * (value - (solution.get(factor) ?? 0)));
+		}
+		if (misfit(trial, samples) < before * settled) return trial;
+	}
+	return undefined;
+}
+
+function misfit(solution: Vector, samples: Sample[]): number {
+	const errorOf = ({terms, measured, noise}: Sample): number =>
+		Math.log(totalAt(solution, terms) / measured) / noise;
+	return dot(solution, solution) + sum(samples, sample => errorOf(sample) ** 2);
+}
+
+/** The prior's variance, less what the samples explain. */
+function doubtAt(solution: Vector, samples: Sample[], terms: Term[]): number {
+	const slopes = slopesAt(solution, terms);
+	const rows = rowsAt(solution, samples);
+	const overlapOf = (row: Row): number => dot(row.slopes, slopes);
+	const weightOf = rows.length > 0 ? weigh(rows, overlapOf) : () => 0;
+	const explained = sum(rows, row => overlapOf(row) * weightOf(row));
+	return Math.sqrt(Math.max(0, dot(slopes, slopes) - explained));
 }

@@ -1,5 +1,5 @@
 import type {BuiltSource} from '../lists/sources.ts';
-import {sparesPerSwap} from '../plan/jobs.ts';
+import {sparesOf} from '../plan/jobs.ts';
 import type {Plan} from '../plan/planner.ts';
 import type {Family, Item} from '../plan/types.ts';
 import {byPath, type FilledFile, reconcileSwap} from '../state/reconcile.ts';
@@ -7,7 +7,7 @@ import type {ShardFile, StoredPlan, Swap, SwappedSource} from '../state/stored-p
 import {groupBy, isNonEmpty, type NonEmpty, range, unique} from '../support/collections.ts';
 import {displayPath} from '../support/files.ts';
 import type {Planning} from '../workspace/planning.ts';
-import {chooseJobPool} from './job-pool.ts';
+import {chooseJobPools} from './job-pool.ts';
 import {extensionOf, standInName, swapName} from './names.ts';
 
 export type Materialized = {stored: StoredPlan; fileNames: Map<Item[], string>};
@@ -39,7 +39,7 @@ export function materialize(planning: Planning, plan: Plan, reusesFiles = true):
 		const existing = earlier ? reconcileSwap(root, earlier, known, dropped.ids).shardFiles : [];
 		const shards = shardsBySwap.get(key)?.map(job => job.items) ?? [];
 		const {homes, files, hasNew} = assignFiles(shards, existing, namer);
-		for (const spare of range(sparesPerSwap).map(index => namer('spare', index))) {
+		for (const spare of range(sparesOf(families)).map(index => namer('spare', index))) {
 			if (!files.has(spare)) files.set(spare, {name: spare, ids: [], isSpare: true});
 		}
 		placeInactive(families, [...files.values()], homes);
@@ -52,7 +52,7 @@ export function materialize(planning: Planning, plan: Plan, reusesFiles = true):
 	}
 
 	const plannedOrder = plan.shards.flatMap(job => fileNames.get(job.items) ?? []);
-	const jobPool = chooseJobPool(planning, plan, !hasNewShards && swaps.length > 0);
+	const jobPools = chooseJobPools(planning, plan, !hasNewShards && swaps.length > 0);
 	const stored: StoredPlan = {
 		root,
 		presets,
@@ -64,7 +64,7 @@ export function materialize(planning: Planning, plan: Plan, reusesFiles = true):
 		followsConfig: declared.hooked.length > 0 || Boolean(previous?.followsConfig),
 		order: startingOrder(swaps, hasNewShards ? [] : (previous?.order ?? []), plannedOrder),
 		requests,
-		jobPools: jobPool ? [jobPool] : [],
+		jobPools,
 		reconfigureSeconds: previous?.reconfigureSeconds,
 	};
 	return {stored, fileNames};

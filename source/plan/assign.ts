@@ -2,139 +2,153 @@ import {splitByModulo} from '../lists/modulo/format.ts';
 import {precisionsOf} from '../lists/precision.ts';
 import type {Choices} from '../model/choices.ts';
 import {parsePrecision} from '../model/precision.ts';
-import {cached, descending, groupBy, largest, minBy, range, sum} from '../support/collections.ts';
+import {cached, descending, groupBy, largest, minBy, sum} from '../support/collections.ts';
 import type {Steps} from '../support/steps.ts';
-import {loadOf} from './jobs.ts';
 import {packInto} from './pack.ts';
-import type {Assignment} from './pour.ts';
+import {partsOf} from './parts.ts';
+import type {Assignment} from './problem.ts';
+import {loadOf} from './shard-load.ts';
 import type {Family, Item} from './types.ts';
 
 export const defaultModuloShards = 8;
 
-type CountedAs = (item: Item) => string | undefined;
-
-/** The name under which the user fixed an instance's shard count: its list, or else its precision. */
-function countedAs(counts: Record<string, number>): CountedAs {
-	const namesPrecisions = Object.keys(counts).some(name => parsePrecision(name));
-	return ({list, source, instance}) => {
-		if (Object.hasOwn(counts, list)) return list;
-		return namesPrecisions
-			? precisionsOf(source, instance).find(name => Object.hasOwn(counts, name))
-			: undefined;
-	};
-}
+/** A shard count that the user fixed for a list or a precision. */
+type Count = {shards: number};
+type CountOf = (item: Item) => Count | undefined;
 
 /** Settles what the strategy and the user's counts decide, and leaves the rest to the packer. */
-export function* assign(
-	families: Family[],
-	{strategy = 'balanced', shards: total, listShards = {}}: Choices,
-): Steps<Map<Family, Assignment>> {
-	const nameOf = countedAs(listShards);
-	const frozen = (shards: Item[][]): Assignment => ({
-		counted: [],
-		frozen: shards.filter(items => items.length > 0),
-		free: [],
-		mayStayWhole: false,
-	});
-	if (strategy === 'none') {
-		// Only a swap can drop instances, so such a family gets one shard for each file that it had.
-		const kept = (family: Family): Item[][] => {
-			const items = new Set(family.items);
-			return family.whole.map(job => job.items.filter(item => items.delete(item)));
-		};
-		return new Map(
-			families.filter(family => family.hasDropped).map(family => [family, frozen(kept(family))]),
-		);
-	}
-	if (strategy === 'modulo')
-		return new Map(
-			families.map(family => [
-				family,
-				frozen(moduloShards(family, total ?? defaultModuloShards, listShards, nameOf)),
-			]),
-		);
+export function* assign(families: Family[], choices: Choices): Steps<Map<Family, Assignment>> {
+	const {strategy = 'balanced', shards} = choices;
+	const countOf = countFinder(choices);
+	if (strategy === 'balanced') return yield* assignBalanced(families, countOf, shards);
 
 	const assignments = new Map<Family, Assignment>();
-	const batches = new Map<string | undefined, Batch[]>();
 	for (const family of families) {
-		const byList = family.items.some(nameOf)
-			? groupBy(family.items, nameOf)
-			: new Map([[undefined, family.items]]);
-		const free = total === undefined ? (byList.get(undefined) ?? []) : [];
-		assignments.set(family, {
-			counted: [],
-			frozen: [],
-			free,
-			mayStayWhole: !family.hasDropped && byList.size === 1 && byList.has(undefined),
-		});
-		for (const [list, items] of byList) {
-			if (items.length > 0 && (list !== undefined || total !== undefined))
-				cached(batches, list, () => []).push({
-					family,
-					items,
-					count: 0,
-					seconds: loadOf(family, items).seconds,
-				});
-		}
-	}
-	const fixedTotal = sum(batches.keys(), list => (list === undefined ? 0 : listShards[list]!));
-	for (const [list, members] of batches) {
-		shareOut(
-			members,
-			list === undefined ? total! - fixedTotal : listShards[list]!,
-			family => !assignments.get(family)!.mayStayWhole,
-		);
-		for (const {family, items, count} of members) {
-			yield;
-			const assignment = assignments.get(family)!;
-			if (count === 0) assignments.delete(family);
-			else
-				Object.assign(assignment, {
-					counted: [...assignment.counted, packInto(items, count)],
-					mayStayWhole: false,
-				});
+		yield;
+		if (strategy === 'modulo') {
+			const count = shards ?? defaultModuloShards;
+			assignments.set(family, frozenAs(moduloShards(family, count, countOf)));
+		} else if (family.hasDropped) {
+			assignments.set(family, frozenAs(asTheProjectHasIt(family)));
 		}
 	}
 	return assignments;
 }
 
-type Batch = {family: Family; items: Item[]; count: number; seconds: number};
+export const frozenAs = (shards: Item[][]): Assignment => ({
+	counted: [],
+	frozen: shards.filter(items => items.length > 0),
+	free: [],
+	mergedSeconds: 0,
+	mayStayWhole: false,
+});
 
-/** Gives each next shard to the batch whose shards are longest. A batch that gets none stays whole. */
-function shareOut(batches: Batch[], total: number, needsOne: (family: Family) => boolean): void {
-	for (const batch of batches) batch.count = Number(needsOne(batch.family));
-	for (const batch of descending(batches, ({seconds}) => seconds)
-		.filter(({count}) => count === 0)
-		.slice(0, Math.max(0, total - sum(batches, ({count}) => count))))
-		batch.count = 1;
-	const spare =
-		Math.min(
-			total,
-			sum(batches, ({items}) => items.length),
-		) - sum(batches, ({count}) => count);
-	for (const _ of range(Math.max(0, spare))) {
-		minBy(batches, ({items, count, seconds}) =>
-			count < items.length ? -seconds / count : Infinity,
-		)!.count++;
+/** Tells whether the user's choices ask for a family to be swapped, whatever that gains. */
+export function forcedBy(choices: Choices): (family: Family) => boolean {
+	const countOf = countFinder(choices);
+	const forcesAll = choices.strategy === 'modulo' || choices.shards !== undefined;
+	return ({hasDropped, items}) => hasDropped || forcesAll || items.some(countOf);
+}
+
+/** The count of an instance's list, or else that of its precision. */
+function countFinder({listShards = {}}: Choices): CountOf {
+	const counts = new Map(Object.entries(listShards).map(([name, shards]) => [name, {shards}]));
+	if (![...counts.keys()].some(name => parsePrecision(name))) return ({list}) => counts.get(list);
+	return ({list, source, instance}) =>
+		counts.get(list) ?? precisionsOf(source, instance).flatMap(name => counts.get(name) ?? [])[0];
+}
+
+/** Only a swap can drop instances, so such a family gets one shard for each file that it had. */
+function asTheProjectHasIt({items, whole}: Family): Item[][] {
+	const unplaced = new Set(items);
+	return whole.map(job => job.items.filter(item => unplaced.delete(item)));
+}
+
+/** The instances of one family that fall under one count, and the shards that they get of it. */
+type Batch = {
+	family: Family;
+	assignment: Assignment;
+	items: Item[];
+	seconds: number;
+	shards: number;
+};
+
+function* assignBalanced(
+	families: Family[],
+	countOf: CountOf,
+	total: number | undefined,
+): Steps<Map<Family, Assignment>> {
+	const assignments = new Map<Family, Assignment>();
+	const batches = new Map<Count | undefined, Batch[]>();
+	for (const family of families) {
+		yield;
+		const hasCount = family.items.some(countOf);
+		const byCount = hasCount
+			? groupBy(family.items, countOf)
+			: new Map([[undefined, family.items]]);
+		const free = (total === undefined && byCount.get(undefined)) || [];
+		const assignment: Assignment = {
+			counted: [],
+			frozen: [],
+			free: partsOf(family, free),
+			mergedSeconds: loadOf(family, free).seconds,
+			mayStayWhole: !family.hasDropped && !hasCount,
+		};
+		assignments.set(family, assignment);
+		for (const [count, items] of byCount) {
+			if (items === free || items.length === 0) continue;
+			const {seconds} = loadOf(family, items);
+			cached(batches, count, () => []).push({family, assignment, items, seconds, shards: 0});
+		}
+	}
+
+	const uncounted = (total ?? 0) - sum(batches.keys(), count => count?.shards ?? 0);
+	for (const [count, members] of batches) {
+		shareOut(members, count?.shards ?? uncounted);
+		for (const {family, assignment, items, shards} of members) {
+			yield;
+			if (shards === 0) assignments.delete(family);
+			else assignment.counted.push(packInto(family, items, shards));
+			assignment.mayStayWhole = false;
+		}
+	}
+	return assignments;
+}
+
+/** Gives each next shard to the batch whose shards are longest. One that gets none stays whole. */
+function shareOut(batches: Batch[], total: number): void {
+	for (const batch of batches) batch.shards = batch.assignment.mayStayWhole ? 0 : 1;
+	const instances = sum(batches, ({items}) => items.length);
+	let left = Math.min(total, instances) - sum(batches, ({shards}) => shards);
+
+	for (const batch of descending(batches, ({seconds}) => seconds)) {
+		if (left <= 0 || batch.shards > 0) continue;
+		batch.shards = 1;
+		left--;
+	}
+	for (; left > 0; left--) {
+		const longest = minBy(batches, ({items, shards, seconds}) =>
+			shards < items.length ? -seconds / shards : Infinity,
+		);
+		if (longest) longest.shards++;
 	}
 }
 
-function moduloShards(
-	family: Family,
-	count: number,
-	listShards: Record<string, number>,
-	nameOf: CountedAs,
-): Item[][] {
-	const byId = new Map(family.items.map(item => [item.instance.id, item]));
-	return [...groupBy(family.items, item => item.source).values()].flatMap(items =>
-		[...groupBy(items, nameOf)].flatMap(([list, members]) =>
-			splitByModulo(
-				members.map(item => item.instance),
-				Math.min(
-					list === undefined ? count : listShards[list]!,
-					largest(members, item => item.instance.index + 1),
-				),
-			).map(instances => instances.map(({id}) => byId.get(id)!)),
-		),
-	);
+/** Each source is dealt out by itself. Merged files, with one instance each, are dealt together. */
+function moduloShards(family: Family, count: number, countOf: CountOf): Item[][] {
+	const bySource = groupBy(family.items, item => (family.isMerged ? undefined : item.source));
+	const batches = [...bySource.values()].flatMap(items => [...groupBy(items, countOf)]);
+	return batches.flatMap(([own, items]) => {
+		const wanted = own?.shards ?? count;
+		if (family.isMerged) {
+			const dealt = groupBy(items.entries(), ([index]) => index % wanted);
+			return Array.from(dealt.values(), entries => entries.map(([, item]) => item));
+		}
+		const byId = new Map(items.map(item => [item.instance.id, item]));
+		const rows = largest(items, item => item.instance.index + 1);
+		const instances = items.map(item => item.instance);
+		return splitByModulo(instances, Math.min(wanted, rows)).map(shard =>
+			shard.flatMap(({id}) => byId.get(id) ?? []),
+		);
+	});
 }

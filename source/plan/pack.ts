@@ -1,107 +1,92 @@
-import {groupBy, minBy, range, sum} from '../support/collections.ts';
-import {loadOf} from './jobs.ts';
+import {descending, groupBy, minBy, range, sum} from '../support/collections.ts';
+import {type Part, partOf, partsOf} from './parts.ts';
+import {costOfAdding, OpenShard} from './shard-load.ts';
 import type {Family, Item, Load} from './types.ts';
 
-/** Instances of one group, with the cost of adding them to a shard that lacks the group. */
-export type Part = Load & {items: Item[]};
-
-const partOf = (items: Item[]): Part => ({
-	items,
-	seconds: items[0]!.group.seconds + sum(items, item => item.seconds),
-	bytes: items[0]!.group.bytes + sum(items, item => item.bytes),
-});
-
-/** Orders 0, 8, 4, 12, 2, ...: any run of it samples a list evenly. */
-function scattered(index: number): number {
-	let position = 0;
-	for (let bit = 0.5; index > 0; bit /= 2, index >>= 1) position += (index & 1) * bit;
-	return position;
-}
-
-/** Dearest first. Neighbouring rows tend to cost alike, so rows whose costs are only guessed are scattered. */
-export function partsOf(items: Item[]): Part[] {
-	return Array.from(groupBy(items, item => item.group).values(), (members, index) => ({
-		...partOf(members),
-		tie: scattered(index),
-	})).sort((a, b) => b.seconds - a.seconds || a.tie - b.tie);
-}
-
-/** Exactly `count` shards, or one per instance where there are fewer. Groups are split only to reach an even load. */
-export function packInto(items: Item[], count: number): Item[][] {
+/** Exactly `count` shards, or one for each instance. Parts are cut only to reach an even load. */
+export function packInto(family: Family, items: Item[], count: number): Item[][] {
 	const shardCount = Math.min(count, items.length);
-	const parts = partsOf(items);
-	const fairShare = sum(parts, part => part.seconds) / shardCount;
-	const ways = parts.map(part =>
-		Math.min(part.items.length, Math.max(1, Math.floor(part.seconds / fairShare))),
-	);
-	for (let total = sum(ways, way => way); total < shardCount; total++) {
-		ways[
-			minBy(
-				range(parts.length).filter(index => ways[index]! < parts[index]!.items.length),
-				index => -parts[index]!.seconds / ways[index]!,
-			)!
-		]!++;
-	}
-	const pieces = parts.flatMap((part, index) =>
-		range(ways[index]!).map(way =>
-			partOf(part.items.filter((_, position) => position % ways[index]! === way)),
-		),
-	);
-	const shards = range(shardCount).map(() => ({seconds: 0, items: [] as Item[]}));
-	for (const piece of pieces.sort((a, b) => b.seconds - a.seconds)) {
-		const lightest = minBy(shards, shard => shard.seconds)!;
-		lightest.seconds += piece.seconds;
-		lightest.items.push(...piece.items);
+	const pieces = cutParts(partsOf(family, items), shardCount);
+	const shards = range(shardCount).map(() => new OpenShard(family.setup));
+	const fairShare = costOfAdding(items).seconds / shardCount + family.setup.seconds;
+
+	let empty = 0;
+	for (const [index, piece] of descending(pieces, ({seconds}) => seconds).entries()) {
+		const mustOpen = pieces.length - index <= shardCount - empty;
+		const candidates = shards.slice(mustOpen ? empty : 0, empty + 1);
+		const home = bestHome(candidates, piece, fairShare);
+		if (home?.items.length === 0) empty++;
+		home?.add(piece.items);
 	}
 	return shards.map(shard => shard.items);
 }
 
-/**
- * Takes one shard's worth from `parts`, which it shortens: whole groups while they fit, then, if `splitsGroups`, some of
- * one more. A group too large for any shard is always split, and a shard always gets at least one instance.
- */
-export function fillShard(
-	family: Family,
-	parts: Part[],
-	room: Load,
-	splitsGroups: boolean,
-): Item[] {
-	let {seconds, bytes} = family.setup;
-	const items: Item[] = [];
-	const take = (part: Part): boolean => {
-		if (seconds + part.seconds > room.seconds || bytes + part.bytes > room.bytes) return false;
-		seconds += part.seconds;
-		bytes += part.bytes;
-		items.push(...part.items);
-		return true;
-	};
-	const takeSome = (index: number): void => {
-		const all = parts[index]!.items;
-		let count = 0;
-		for (let taken = {...all[0]!.group}; count < all.length; count++) {
-			taken = {
-				...taken,
-				seconds: taken.seconds + all[count]!.seconds,
-				bytes: taken.bytes + all[count]!.bytes,
-			};
-			const fits = seconds + taken.seconds <= room.seconds && bytes + taken.bytes <= room.bytes;
-			if (!fits && (count > 0 || items.length > 0)) break;
-		}
-		if (count === 0) return;
-		items.push(...all.slice(0, count));
-		({seconds, bytes} = loadOf(family, items));
-		parts.splice(index, 1);
-		if (count === all.length) return;
-		const rest = partOf(all.slice(count));
-		const place = parts.findIndex(part => part.seconds < rest.seconds);
-		parts.splice(place < 0 ? parts.length : place, 0, rest);
-	};
+/** The shard that ends first, where paying for a template again counts against one. */
+function bestHome(shards: OpenShard[], {template, seconds}: Part, fairShare: number) {
+	return minBy(shards, shard => {
+		const repeated = shard.paid.has(template) ? 0 : template.seconds;
+		const end = shard.seconds + repeated + seconds;
+		const mixesTemplates = repeated > 0 && shard.items.length > 0;
+		return mixesTemplates && end <= fairShare ? end + repeated : end;
+	});
+}
 
-	if (take(parts[0]!)) parts.shift();
-	else takeSome(0);
-	let kept = 0;
-	for (const part of parts) if (!take(part)) parts[kept++] = part;
-	parts.length = kept;
-	if (splitsGroups && parts.length > 0) takeSome(parts.length - 1);
-	return items;
+/** At least `count` pieces, none much above a fair share. */
+function cutParts(parts: Part[], count: number): Part[] {
+	const fairShare = sum(parts, part => part.seconds) / count;
+	const cuts = parts.map(part => {
+		const shares = Math.floor(part.seconds / fairShare) || 1;
+		return {part, ways: Math.min(part.items.length, shares)};
+	});
+	for (let total = sum(cuts, cut => cut.ways); total < count; total++) {
+		const divisible = cuts.filter(({part, ways}) => ways < part.items.length);
+		const longest = minBy(divisible, ({part, ways}) => -part.seconds / ways);
+		if (longest) longest.ways++;
+	}
+	return cuts.flatMap(({part, ways}) => (ways === 1 ? part : cutPart(part, ways)));
+}
+
+/** Between rows where there are enough, and else between their uses. */
+function cutPart({template, items}: Part, ways: number): Part[] {
+	const rows = [...groupBy(items, item => item.group).values()];
+	const units = rows.length >= ways ? rows : items.map(item => [item]);
+	const runs = groupBy(units.entries(), ([index]) => Math.floor((index * ways) / units.length));
+	return Array.from(runs.values(), run =>
+		partOf(
+			template,
+			run.flatMap(([, unit]) => unit),
+		),
+	);
+}
+
+export type Filled = {shard: OpenShard; rest: Part[]};
+
+/**
+ * One shard's worth: whole parts while they fit and then, with `cutsParts`, some of one more. A part
+ * too large for any shard is always cut, and a shard always gets at least one instance.
+ */
+export function fillShard(setup: Load, parts: Part[], room: Load, cutsParts: boolean): Filled {
+	const shard = new OpenShard(setup);
+	const rest: Part[] = [];
+	for (const part of parts) {
+		const mayFit = shard.seconds + part.seconds <= room.seconds;
+		// While parts are left over, another template is paid for only where it costs little.
+		const isCheap = shard.paid.has(part.template) || part.template.seconds <= part.seconds / 2;
+		if (mayFit && (isCheap || rest.length === 0) && shard.add(part.items, room)) continue;
+		rest.push(...(shard.items.length === 0 ? takeSome(shard, part, room) : [part]));
+	}
+
+	const last = rest.findLastIndex(part => shard.paid.has(part.template));
+	const smallest = rest[last];
+	if (cutsParts && smallest) rest.splice(last, 1, ...takeSome(shard, smallest, room));
+	return {shard, rest};
+}
+
+/** Returns what is left of the part. */
+function takeSome(shard: OpenShard, part: Part, room: Load): Part[] {
+	const taken = part.items.findIndex(
+		item => !shard.add([item], shard.items.length > 0 ? room : undefined),
+	);
+	if (taken === 0) return [part];
+	return taken < 0 ? [] : [partOf(part.template, part.items.slice(taken))];
 }

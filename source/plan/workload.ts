@@ -1,19 +1,27 @@
 import path from 'node:path';
-import {
-	type CostModel,
-	concurrency,
-	emptyShardName,
-	passWeight,
-	standInName,
-} from '../cost/model.ts';
-import type {Estimate} from '../cost/types.ts';
+import {doubts} from '../cost/certainty.ts';
+import type {CostModel} from '../cost/model.ts';
 import {type BuiltSource, piecesWithCommands} from '../lists/sources.ts';
-import type {CompileCommand, Flags, Toolchain} from '../model/compile.ts';
+import type {CompileCommand, Flags} from '../model/compile.ts';
 import type {Instance} from '../model/instance.ts';
-import {cached, groupBy, unique} from '../support/collections.ts';
+import {cached, descending, groupBy, type NonEmpty, sum, unique} from '../support/collections.ts';
 import {digest, displayPath} from '../support/files.ts';
-import {shardJob} from './jobs.ts';
-import type {Family, Group, Item, Job, List, Target, Workload} from './types.ts';
+import {shardJob, stepJob} from './jobs.ts';
+import {type ListNamer, listNamer, listsOf} from './lists.ts';
+import {fileJob, priceFamily, type Setting} from './pricing.ts';
+import type {Depths, Family, Item, Job, Target, Workload} from './types.ts';
+
+/** A file to compile. On a bare source tree it has no command. */
+export type Compiled = Pick<CompileCommand, 'file'> & Partial<CompileCommand>;
+
+/** What the build file says, beyond the compile commands. */
+export type BuildFacts = Pick<Workload, 'steps' | 'needs'> & {
+	pools: Depths;
+	poolOfTarget(target: string): string | undefined;
+	poolOf(command: Compiled): string | undefined;
+	/** Ninja starts the compiles of targets with a higher rank first. */
+	rankOf(target: string): number;
+};
 
 export type WorkloadInput = {
 	root: string;
@@ -21,193 +29,155 @@ export type WorkloadInput = {
 	commands: CompileCommand[];
 	dropped: ReadonlySet<string>;
 	model: CostModel;
-	toolchainOf(flags: Flags | undefined, file: string): Toolchain;
+	facts: BuildFacts;
+	evidenceOf(compiled: Compiled): Omit<Setting, 'target' | 'pool'>;
 };
 
 /** Prices every instance and compile of a selection. */
 export function buildWorkload(input: WorkloadInput): Workload {
-	const {root, sources, commands} = input;
-	const flagKeys = new Map<Flags | undefined, string>();
-	// On a bare source tree, a directory stands for a target.
-	const targetOf = (source: BuiltSource): string =>
-		source.commands[0]?.target ?? path.dirname(displayPath(root, source.path));
-	const swapOf = (source: BuiltSource): string => {
-		const [command] = source.commands;
-		const flags = cached(flagKeys, command?.flags, () => digest(command?.flags.text ?? ''));
-		return `${targetOf(source)} ${flags} ${path.extname(command?.file ?? '')}`;
+	const {commands, facts} = input;
+	const families = buildFamilies(input);
+	const familiesOf = groupBy(families, family => family.target);
+	const othersOf = groupBy(otherJobs(input), job => job.target);
+	const names = unique([...commands.map(command => command.target), ...familiesOf.keys()]);
+	const targets = descending(names, facts.rankOf).map((name): Target => {
+		const own = familiesOf.get(name) ?? [];
+		return {
+			name,
+			pool: facts.poolOfTarget(name),
+			families: own,
+			others: withTypicalTimes(othersOf.get(name) ?? []),
+			swapSteps: own.slice(0, 1).map(({spare}) => swapStep(name, spare)),
+		};
+	});
+
+	const commandOrder = new Map(commands.map(({output}, index) => [output, index]));
+	const own = [...targets.flatMap(({others}) => others), ...families.flatMap(({whole}) => whole)];
+	const checks = targets.flatMap(({name, swapSteps}) =>
+		swapSteps.map(step => [step.target, [name]] as const),
+	);
+	return {
+		targets,
+		families,
+		lists: listsOf(families),
+		position: new Map(own.map(job => [job, commandOrder.get(job.output ?? '') ?? 0])),
+		pools: facts.pools,
+		steps: facts.steps,
+		needs: new Map([...facts.needs, ...checks]),
 	};
-	const listName = listNamer(sources);
-	const families = Array.from(
-		groupBy(sources, source => `${swapOf(source)} ${source.prologue}`),
-		([key, members]) =>
-			buildFamily(
-				{key, target: targetOf(members[0]!), swap: swapOf(members[0]!)},
-				members,
-				listName,
-				input,
-			),
-	);
-
-	const commandOrder = new Map(commands.map((command, index) => [command.output, index]));
-	const owned = new Set(sources.flatMap(source => source.commands));
-	const others = commands
-		.filter(command => !owned.has(command))
-		.map(command => ({
-			...fileJob('other', displayPath(root, command.file), command, command.target, input),
-			output: command.output,
-		}));
-	const position = new Map<Job, number>();
-	for (const job of [...others, ...families.flatMap(family => family.whole)])
-		position.set(job, commandOrder.get(job.output ?? '') ?? 0);
-
-	const [familiesOf, othersOf] = [
-		groupBy(families, family => family.target),
-		groupBy(others, job => job.target),
-	];
-	const targets = unique([...commands.map(command => command.target), ...familiesOf.keys()]).map(
-		(name): Target => ({
-			name,
-			families: familiesOf.get(name) ?? [],
-			others: othersOf.get(name) ?? [],
-		}),
-	);
-	const lists = Array.from(
-		groupBy(
-			families.flatMap(family => family.items),
-			item => item.list,
-		),
-		([name, items]): List => ({
-			name,
-			file: items[0]!.instance.file,
-			items,
-			sources: unique(items.map(item => item.source)),
-		}),
-	);
-	return {targets, families, lists, position};
 }
 
-/** A list's own name, with as much of its path as tells it from its namesakes. */
-function listNamer(sources: BuiltSource[]): (instance: Instance) => string {
-	const files = new Map<string, Set<string>>();
-	for (const source of sources)
-		for (const {list, file} of source.instances) cached(files, list, () => new Set()).add(file);
-	const bySite = new Map<string, string>();
-	return ({list, file, site}) =>
-		cached(bySite, site, () => {
-			const others = [...files.get(list)!].filter(other => other !== file);
-			if (others.length === 0) return list;
-			const parts = file.split('/');
-			const tails = parts.map((_, index) => parts.slice(-index - 1).join('/'));
-			return `${tails.find(tail => !others.some(other => other.endsWith(`/${tail}`)))}:${list}`;
+const nodeStepSeconds = 0.15;
+
+/** Two runs of Node, and the empty compile that holds the link back until they have ended. */
+const swapStep = (target: string, spare: Job): Job =>
+	stepJob(`the check of ${target}`, spare.seconds + 2 * nodeStepSeconds, spare);
+
+function settingOf(
+	compiled: Compiled,
+	target: string,
+	{evidenceOf, facts}: WorkloadInput,
+): Setting {
+	const {toolchain, headerBytes, isLean} = evidenceOf(compiled);
+	return {toolchain, headerBytes, isLean, target, pool: facts.poolOf(compiled)};
+}
+
+/** The compiles that hold no instance, also those whose file is not generated yet. */
+function otherJobs(input: WorkloadInput): Job[] {
+	const {root, sources, commands, model} = input;
+	const owned = new Set(sources.flatMap(source => source.commands));
+	return commands
+		.filter(command => !owned.has(command))
+		.map(command => {
+			const setting = settingOf(command, command.target, input);
+			const job = fileJob('other', displayPath(root, command.file), setting, model);
+			return Object.assign(job, {output: command.output});
 		});
 }
 
-function scaler(toolchain: Toolchain, hostShare?: number) {
-	const {wall, memory} = concurrency(toolchain, hostShare);
-	const time = passWeight(toolchain, hostShare) * wall;
-	return {
-		cores: 1 / wall,
-		scale: ({seconds, bytes, basis}: Estimate): Estimate => ({
-			seconds: seconds * time,
-			bytes: bytes * memory,
-			basis,
-		}),
+/** The timed files of a target give a better guess for its others, but still a guess. */
+function withTypicalTimes(jobs: Job[]): Job[] {
+	const timed = jobs.filter(job => job.basis !== 'guessed');
+	if (timed.length === 0) return jobs;
+	const mean = (measure: (job: Job) => number): number => sum(timed, measure) / timed.length;
+	const guess = {basis: 'guessed', doubt: doubts.guessed} as const;
+	const typical = {
+		...guess,
+		seconds: mean(job => job.seconds),
+		cpuSeconds: mean(job => job.cpuSeconds),
+		bytes: mean(job => job.bytes),
 	};
+	const withoutLean = {
+		...guess,
+		seconds: mean(job => (job.withoutLean ?? job).seconds),
+		cpuSeconds: mean(job => (job.withoutLean ?? job).cpuSeconds),
+	};
+	return jobs.map(job =>
+		job.basis === 'guessed'
+			? {...job, ...typical, withoutLean: job.withoutLean && withoutLean}
+			: job,
+	);
 }
 
-function fileJob(
-	kind: Job['kind'],
-	name: string,
-	command: Pick<CompileCommand, 'file'> & Partial<CompileCommand>,
-	target: string,
-	input: WorkloadInput,
-): Job {
-	const toolchain = input.toolchainOf(command.flags, command.file);
-	const {cores, scale} = scaler(toolchain);
-	const costName =
-		kind === 'stand-in' ? standInName(name) : kind === 'spare' ? emptyShardName : name;
-	const load = scale(input.model.file(costName, toolchain));
-	return {
-		...load,
-		kind,
-		name,
-		target,
-		cpuSeconds: load.seconds * cores,
-		setupSeconds: 0,
-		items: [],
+type Identity = Pick<Family, 'key' | 'target' | 'swap'>;
+
+function buildFamilies(input: WorkloadInput): Family[] {
+	const {root, sources} = input;
+	const flagKeys = new Map<Flags | undefined, string>();
+	const identityOf = ({commands: [command], path: file, prologue}: BuiltSource): Identity => {
+		// On a bare source tree, a directory stands for a target.
+		const target = command?.target ?? path.dirname(displayPath(root, file));
+		const flags = cached(flagKeys, command?.flags, () => digest(command?.flags.text ?? ''));
+		const swap = `${target} ${flags} ${path.extname(command?.file ?? '')}`;
+		return {key: `${swap} ${prologue}`, target, swap};
 	};
+	const listName = listNamer(sources);
+	const siblings = groupBy(sources, source => identityOf(source).key);
+	return Array.from(siblings.values(), members =>
+		buildFamily(identityOf(members[0]), members, listName, input),
+	);
 }
 
 function buildFamily(
-	identity: Pick<Family, 'key' | 'target' | 'swap'>,
-	sources: BuiltSource[],
-	listName: (instance: Instance) => string,
+	identity: Identity,
+	sources: NonEmpty<BuiltSource>,
+	listName: ListNamer,
 	input: WorkloadInput,
 ): Family {
 	const {model, dropped, root} = input;
-	const first = sources[0]!;
-	const command = first.commands[0] ?? {file: first.path, flags: undefined};
-	const toolchain = input.toolchainOf(command.flags, command.file);
-	const {cores, scale} = scaler(toolchain, model.hostShare(first, toolchain));
-	const sites = model.siteFactors(first, toolchain);
-	const rows = new Map<string, {group: Group; each: Estimate}>();
-	const priced = new Map<string, Item>();
-	const itemOf = (instance: Instance, source: BuiltSource): Item =>
-		cached(priced, instance.id, () => {
-			const {group, each} = cached(rows, instance.group, () => ({
-				group: {...scale(model.row('group', instance, first, toolchain)), key: instance.group},
-				each: scale(model.row('instance', instance, first, toolchain)),
-			}));
-			const [time, memory] = sites[instance.site] ?? [1, 1];
-			return {
-				seconds: each.seconds * time,
-				bytes: each.bytes * memory,
-				instance,
-				source,
-				group,
-				list: listName(instance),
-			};
-		});
-
-	const spare = fileJob('spare', 'spare shard', command, identity.target, input);
+	const [first] = sources;
+	const setting = settingOf(first.commands[0] ?? {file: first.path}, identity.target, input);
+	const {itemOf, ...prices} = priceFamily(first, setting, model);
+	const instances = sources.flatMap(source => source.instances);
 	const family: Family = {
 		...identity,
-		setup: scale(model.setup(first, toolchain)),
-		cores,
+		...prices,
+		pool: setting.pool,
+		isMerged: first.format.standIn === 'none',
 		sources,
 		items: [],
-		inactive: [],
-		hasDropped: false,
+		inactive: instances.filter(({id, isActive}) => !isActive && !dropped.has(id)),
+		hasDropped: dropped.size > 0 && instances.some(({id}) => dropped.has(id)),
 		whole: [],
 		standIns: [],
-		spare,
+		spare: fileJob('spare', 'spare shard', setting, model),
 	};
+
+	const priced = new Map<string, Item>();
 	for (const source of sources) {
 		const name = displayPath(root, source.path);
+		const pricedItem = (instance: Instance): Item =>
+			cached(priced, instance.id, () => itemOf(instance, source, listName(instance, source)));
 		for (const [index, piece] of piecesWithCommands(source).entries()) {
-			const items = unique(
-				piece.instances
-					.filter(instance => instance.isActive)
-					.map(instance => itemOf(instance, source)),
-			);
-			family.whole.push({
-				...shardJob(family, items),
-				kind: 'whole',
-				source,
-				name: source.pieces ? `${name} #${index}` : name,
-				output: piece.command?.output,
-			});
+			const items = unique(piece.instances.filter(({isActive}) => isActive).map(pricedItem));
+			const job = shardJob(family, items);
+			job.kind = 'whole';
+			job.name = source.pieces ? `${name} #${index}` : name;
+			job.source = source;
+			job.output = piece.command?.output;
+			family.whole.push(job);
 		}
-		// A stand-in that calls into no shard is an empty file.
-		family.standIns.push(
-			source.format.standIn === 'dispatcher'
-				? fileJob('stand-in', name, command, identity.target, input)
-				: {...spare, kind: 'stand-in', name},
-		);
-		for (const instance of source.instances) {
-			if (dropped.has(instance.id)) family.hasDropped = true;
-			else if (!instance.isActive) family.inactive.push(instance);
-		}
+		if (!family.isMerged) family.standIns.push(fileJob('stand-in', name, setting, model));
 	}
 	family.items = [...priced.values()].filter(item => !dropped.has(item.instance.id));
 	return family;

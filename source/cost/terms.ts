@@ -1,0 +1,141 @@
+import type {Source} from '../lists/types.ts';
+import type {Instance} from '../model/instance.ts';
+import {cached, groupBy, median, sum, unique} from '../support/collections.ts';
+import {
+	type Evidence,
+	guessFile,
+	guessTerm,
+	type TermKind,
+	type Traits,
+	traitsOf,
+} from './guess.ts';
+import type {Factor, Term} from './regression.ts';
+import type {Cost, Observation} from './types.ts';
+
+/** An instance of a family. Sizes of code are in units of the family's typical instance. */
+export type Member = {
+	instance: Instance;
+	traits: Traits;
+	/** The size of an ordinary use of its row, and what this use has beyond that. */
+	rowSize: number;
+	excessSize: number;
+};
+
+export function membersOf(sources: Source[], observations: Observation[]): Map<string, Member> {
+	const sizes = new Map(
+		observations.flatMap(({ids, codeSizes = []}) =>
+			ids.map((id, index) => [id, codeSizes[index]] as const).filter(([, size]) => size),
+		),
+	);
+	const sizesOf = (instances: Instance[]): number[] =>
+		instances.flatMap(({id}) => sizes.get(id) ?? []);
+	const typical = median(sizesOf(sources.flatMap(source => source.instances)));
+
+	const uses = sources.flatMap(source => source.instances.map(instance => ({instance, source})));
+	const members = new Map<string, Member>();
+	for (const row of groupBy(uses, use => use.instance.group).values()) {
+		const [first] = row;
+		const traits = traitsOf(first.instance, first.source);
+		// The lower median, so that of two uses the larger is the exception.
+		const negated = median(sizesOf(row.map(use => use.instance)).map(size => -size));
+		const rowBytes = negated && -negated;
+		const rowSize = rowBytes && typical ? rowBytes / typical : 1;
+		for (const {instance} of row) {
+			const bytes = sizes.get(instance.id);
+			const excessSize = bytes && typical ? bytes / typical - rowSize : 0;
+			members.set(instance.id, {instance, traits, rowSize, excessSize});
+		}
+	}
+	return members;
+}
+
+/** How far each kind of factor is expected to stray. One statement can stand for any amount of work. */
+const spreads = {
+	scale: 2,
+	setup: 0.5,
+	kind: 0.5,
+	template: 0.4,
+	row: 0.3,
+	merged: 0.2,
+	statement: 1.2,
+	site: 0.3,
+	use: 0.2,
+	excess: 0.8,
+};
+
+/** A row's time grows less than its code, since much of it goes into types that leave no code. */
+const sizeExponent = 0.8;
+/** A use with more code than its row's others, beyond this noise, does work of its own. */
+const ordinaryExcess = 0.3;
+/** Such code comes from loops that templates unroll, whose time grows faster than they do. */
+const excessExponent = 1.25;
+
+/** The terms of one measure, seconds or bytes, for the compiles of a family. */
+export class Terms {
+	readonly #factors = new Map<string, Factor>();
+	readonly #evidence: Evidence;
+	readonly #measure: (cost: Cost) => number;
+
+	constructor(evidence: Evidence, measure: (cost: Cost) => number) {
+		this.#evidence = evidence;
+		this.#measure = measure;
+	}
+
+	get scale(): Term {
+		return {prior: 1, factors: [this.#factor('scale')]};
+	}
+
+	get setup(): Term {
+		const prior = this.#measure(guessFile('setup', this.#evidence));
+		return {prior, factors: [this.#factor('scale'), this.#factor('setup')]};
+	}
+
+	site({site}: Instance): Term {
+		return {prior: 1, factors: [this.#factor('site', site)]};
+	}
+
+	/** For `instance`, one use of the row at an ordinary call. */
+	of(kind: TermKind, {traits, rowSize}: Member): Term {
+		const guess = this.#measure(guessTerm(kind, traits, this.#evidence));
+		const own = this.#factor(kind === 'template' ? kind : traits.kind, traits.keys[kind]);
+		return {
+			prior: kind === 'template' ? guess : guess * rowSize ** sizeExponent,
+			factors: [this.#factor('scale'), this.#factor('kind', kind), own],
+		};
+	}
+
+	/** This very use of its row. */
+	own(member: Member): Term[] {
+		const {instance, traits, excessSize} = member;
+		const {prior, factors} = this.of('instance', member);
+		const use = this.#factor('use', instance.id);
+		const site = traits.kind === 'merged' ? [] : this.site(instance).factors;
+		const ordinary = {prior, factors: [...factors, ...site, use]};
+		if (excessSize <= ordinaryExcess) return [ordinary];
+
+		const typical = {...member, rowSize: 1};
+		const row = sum(['shape', 'group', 'instance'] as const, kind => this.of(kind, typical).prior);
+		const excess = {
+			prior: row * (excessSize - ordinaryExcess) ** excessExponent,
+			factors: [this.#factor('scale'), this.#factor('excess'), use],
+		};
+		return [ordinary, excess];
+	}
+
+	/** All that these members add to a compile that has only `kinds` of shared work left to do. */
+	added(members: Member[], kinds: TermKind[]): Term[] {
+		const shared = kinds.flatMap(kind => {
+			const byKey = groupBy(members, ({traits}) => traits.keys[kind]);
+			return Array.from(byKey.values(), ([first]) => this.of(kind, first));
+		});
+		return [...shared, ...unique(members).flatMap(member => this.own(member))];
+	}
+
+	compile(members: Member[]): Term[] {
+		return [this.setup, ...this.added(members, ['template', 'shape', 'group'])];
+	}
+
+	#factor(kind: keyof typeof spreads, key = ''): Factor {
+		return cached(this.#factors, `${kind} ${key}`, () => ({spread: spreads[kind]}));
+	}
+}
