@@ -44,14 +44,6 @@ function(_shard_tui_compile_like target original names_language)
       set_property(${generated} ${property} "${value}")
     endif()
   endforeach()
-
-  # The check finds its objects by name, and CMake 4.2 can be told to name them by hash.
-  if(CMAKE_INTERMEDIATE_DIR_STRATEGY STREQUAL "SHORT")
-    foreach(name IN LISTS ARGN)
-      set_property(SOURCE "${state}/sources/${name}" TARGET_DIRECTORY ${target}
-        PROPERTY OBJECT_NAME "shard-tui/sources/${name}")
-    endforeach()
-  endif()
 endfunction()
 
 # CMake looks for a relative source in the source directory, and then in the binary directory.
@@ -187,8 +179,7 @@ function(_shard_tui_connect_steps target generated)
     set_property(TARGET ${target} APPEND PROPERTY SOURCES "${step}.inputs")
   endif()
 
-  set(hex "[0-9a-f][0-9a-f]")
-  set(ours "[.](${hex}${hex}${hex}|shard[0-9]+|spare[0-9]+)[.][^./]+[.]o$")
+  _shard_tui_object_pattern(${target} ours)
   set_property(TARGET shard-tui-steps PROPERTY objects_${id}
     "$<FILTER:$<TARGET_OBJECTS:${target}>,INCLUDE,${ours}>")
 
@@ -197,4 +188,29 @@ function(_shard_tui_connect_steps target generated)
   set_source_files_properties("${gate}" TARGET_DIRECTORY ${target}
     PROPERTIES OBJECT_DEPENDS "${step}.checked" CXX_SCAN_FOR_MODULES OFF)
   set_property(TARGET ${target} APPEND PROPERTY SOURCES "${gate}")
+endfunction()
+
+# Matches the objects of the target's shard files and stand-ins.
+function(_shard_tui_object_pattern target result)
+  set(hex "[0-9a-f][0-9a-f]")
+  set(stems "[.]${hex}${hex}${hex}[.][^./]+" "[.](shard|spare)[0-9]+[.][^./]+")
+  if(CMAKE_INTERMEDIATE_DIR_STRATEGY STREQUAL "SHORT")
+    set(names ${target.${target}.files})
+    list(REMOVE_ITEM names ${target.${target}.gate})
+    foreach(name IN LISTS names)
+      set_property(SOURCE "${state}/sources/${name}" TARGET_DIRECTORY ${target}
+        PROPERTY OBJECT_NAME ${name})
+      _shard_tui_short_stem(${name} stem)
+      list(APPEND stems "/${stem}")
+    endforeach()
+  endif()
+  list(JOIN stems "|" alternatives)
+  set(${result} "(${alternatives})[.]o$" PARENT_SCOPE)
+endfunction()
+
+# From 4.2 on, CMake can be told to name an object by this hash of its name.
+function(_shard_tui_short_stem name result)
+  string(SHA3_512 hash ${name})
+  string(SUBSTRING ${hash} 0 8 stem)
+  set(${result} ${stem} PARENT_SCOPE)
 endfunction()

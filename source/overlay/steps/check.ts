@@ -9,6 +9,7 @@ import {addRefusals, readRefusals} from '../../state/refusals.ts';
 import type {StoredPlan} from '../../state/stored-plan.ts';
 import {uniqueBy} from '../../support/collections.ts';
 import {UserError} from '../../support/errors.ts';
+import {readText} from '../../support/files.ts';
 import type {StepResult} from './update.ts';
 
 /** Set by `build` for this step: stop at a hazard, since a new plan builds the original sooner. */
@@ -42,6 +43,8 @@ export async function checkShards(
 	for (const {name, holds = []} of shardFiles) addObject(name, 'shard', holds);
 	for (const {standIn} of sharded) addObject(standIn, 'stand-in', [standIn]);
 
+	assertOrderedAfter(objects, path.join(paths.steps, `${target}.objects`));
+
 	const jobs = plan.choices.jobs ?? availableParallelism();
 	const hazards = await findHazards({objects, cacheDirectory: paths.cache, jobs});
 	const refusals = hazards.flatMap(({sources, reason, file, line = 1}) =>
@@ -59,4 +62,19 @@ export async function checkShards(
 		uniqueBy(refusals, refusal => refusal.path),
 	);
 	return {outcome: refusals.length > 0 ? 'refused' : 'done', notices: []};
+}
+
+/** The hook finds the objects by their names, and another CMake might name them in another way. */
+function assertOrderedAfter(objects: CheckedObject[], listFile: string): void {
+	const awaited = new Set(
+		readText(listFile)
+			.split(';')
+			.map(file => path.basename(file)),
+	);
+	const missed = objects.find(({object}) => !awaited.has(path.basename(object)));
+	if (!missed) return;
+	throw new UserError(
+		`The check does not wait for ${missed.object}.`,
+		'Run shard-tui restore, and report your version of CMake.',
+	);
 }
