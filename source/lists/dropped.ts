@@ -1,7 +1,8 @@
 import picomatch from 'picomatch';
 import type {Choices, GenericRule} from '../model/choices.ts';
 import type {Instance} from '../model/instance.ts';
-import {cached} from '../support/collections.ts';
+import type {Precision} from '../model/precision.ts';
+import {cached, groupBy, sum} from '../support/collections.ts';
 import {precisionsOf} from './precision.ts';
 import type {BuiltSource} from './sources.ts';
 import type {GenericChoice} from './types.ts';
@@ -10,43 +11,145 @@ export type Dropped = {
 	ids: Set<string>;
 	/** Calls that were to be reduced but have no generic row, and so keep every row. */
 	withoutGeneric: GenericChoice[];
+	/** Calls without a generic row that keep only their nearest one. */
+	reducedToNearest: GenericChoice[];
+	/** Kept under a choice of precisions, because their types name none. */
+	unclear: Instance[];
+	/** A choice would turn these off, but their format or their list cannot. */
+	fixed: Instance[];
+	/** Precisions that were chosen, but that no instance has. */
+	absent: Precision[];
 };
 
-const genericChoices = new WeakMap<BuiltSource, GenericChoice[]>();
+type Selection = Pick<Choices, 'precision' | 'genericOnly' | 'keepNearest'>;
 
-/** The instances that the user's choices turn off. Only a dispatcher can drop one and still define its function. */
+/** The instances that the user's choices turn off, and where those choices have no effect. */
 export function findDropped(
 	sources: BuiltSource[],
-	{precision = [], genericOnly = []}: Choices,
+	choices: Selection,
 	rule: GenericRule,
 ): Dropped {
-	const dropped: Dropped = {ids: new Set(), withoutGeneric: []};
+	const {precision = [], genericOnly = []} = choices;
+	const dropped: Dropped = {
+		ids: new Set(),
+		withoutGeneric: [],
+		reducedToNearest: [],
+		unclear: [],
+		fixed: [],
+		absent: precision.filter(name => !sources.some(source => hasPrecision(source, name))),
+	};
 	if (precision.length === 0 && genericOnly.length === 0) return dropped;
-	const isChosen = genericOnly.length > 0 ? picomatch(genericOnly) : () => false;
 
-	for (const source of sources.filter(({format}) => format.canDropInstances)) {
-		const isReduced = (instance: Instance): boolean =>
-			[
-				instance.list,
-				source.commands[0]?.target ?? instance.list,
-				...precisionsOf(source, instance),
-			].some(name => isChosen(name));
-		for (const instance of precision.length > 0 ? source.instances : []) {
-			const named = precisionsOf(source, instance);
-			if (named.length > 0 && !named.some(name => precision.includes(name)))
-				dropped.ids.add(instance.id);
+	const isChosen = genericOnly.length > 0 ? picomatch(genericOnly) : undefined;
+	for (const source of sources) {
+		const unwanted = new Set(findOtherPrecisions(source, precision, dropped));
+		const reducible = isChosen ? findReducible(source, isChosen, unwanted, rule) : [];
+		for (const choice of reducible) {
+			for (const instance of reduce(choice, choices, dropped)) unwanted.add(instance);
 		}
-		if (genericOnly.length === 0 || !source.instances.some(isReduced)) continue;
-		for (const choice of cached(genericChoices, source, () => source.findGeneric?.(rule) ?? [])) {
-			const reducible = choice.instances.filter(
-				instance => isReduced(instance) && !dropped.ids.has(instance.id),
-			);
-			if (reducible.length <= 1) continue;
-			// A generic row of another precision cannot stand in for these.
-			if (!choice.generic || !reducible.includes(choice.generic))
-				dropped.withoutGeneric.push(choice);
-			else for (const {id} of reducible) if (id !== choice.generic.id) dropped.ids.add(id);
-		}
+		turnOff(source, unwanted, dropped);
 	}
 	return dropped;
+}
+
+const hasPrecision = (source: BuiltSource, precision: Precision): boolean =>
+	source.instances.some(
+		instance => instance.isActive && precisionsOf(source, instance).includes(precision),
+	);
+
+function findOtherPrecisions(
+	source: BuiltSource,
+	chosen: Precision[],
+	{unclear}: Dropped,
+): Instance[] {
+	if (chosen.length === 0) return [];
+	return source.instances.filter(instance => {
+		const named = precisionsOf(source, instance);
+		if (named.length === 0 && instance.isActive) unclear.push(instance);
+		return named.length > 0 && !named.some(name => chosen.includes(name));
+	});
+}
+
+/** A call, and those of its rows among which one is to stay. */
+type Reducible = {choice: GenericChoice; rows: Instance[]};
+
+const genericChoices = new WeakMap<Instance[], GenericChoice[]>();
+
+function findReducible(
+	source: BuiltSource,
+	isChosen: (name: string) => boolean,
+	unwanted: ReadonlySet<Instance>,
+	rule: GenericRule,
+): Reducible[] {
+	const target = source.commands[0]?.target;
+	const isReduced = (instance: Instance): boolean =>
+		!unwanted.has(instance) &&
+		(isChosen(instance.list) ||
+			(target !== undefined && isChosen(target)) ||
+			precisionsOf(source, instance).some(name => isChosen(name)));
+	if (!source.findGeneric || !source.instances.some(isReduced)) return [];
+	return cached(genericChoices, source.instances, () => source.findGeneric?.(rule) ?? [])
+		.map(choice => ({choice, rows: choice.instances.filter(isReduced)}))
+		.filter(({rows}) => rows.length > 1);
+}
+
+/** The rows that go. A generic row of another precision cannot stand in for these. */
+function reduce({choice, rows}: Reducible, {keepNearest}: Selection, dropped: Dropped): Instance[] {
+	const kept = choice.generic ?? (keepNearest ? choice.nearest : undefined);
+	if (!kept || !rows.includes(kept)) {
+		dropped.withoutGeneric.push(choice);
+		return [];
+	}
+	if (!choice.generic) dropped.reducedToNearest.push(choice);
+	return rows.filter(({id}) => id !== kept.id);
+}
+
+/** Rows of one id go together or not at all, and so do those that depend on their whole call. */
+function turnOff(source: BuiltSource, unwanted: ReadonlySet<Instance>, dropped: Dropped): void {
+	if (unwanted.size === 0) return;
+	const units = groupBy(source.instances, ({id, site, dropsWithSite}) =>
+		dropsWithSite ? site : id,
+	);
+	for (const unit of units.values()) {
+		const canGo = source.format.canDropInstances && unit.every(instance => unwanted.has(instance));
+		for (const instance of unit.filter(member => unwanted.has(member))) {
+			if (canGo) dropped.ids.add(instance.id);
+			else if (instance.isActive) dropped.fixed.push(instance);
+		}
+	}
+}
+
+export type GenericPreview = {
+	/** Calls with more than one row. */
+	lists: number;
+	withoutGeneric: number;
+	/** Those of them that have a nearest row. */
+	withNearest: number;
+	instances: number;
+	kept: number;
+	keptWithNearest: number;
+};
+
+/** What keeping only the generic rows would do, for showing before it is chosen. */
+export function previewGeneric(
+	sources: BuiltSource[],
+	{precision}: Selection,
+	rule: GenericRule,
+): GenericPreview {
+	const choices = {precision, genericOnly: ['**']};
+	const plain = findDropped(sources, choices, rule);
+	const nearest = findDropped(sources, {...choices, keepNearest: true}, rule);
+	const active = sources.flatMap(({instances}) => instances.filter(({isActive}) => isActive));
+	const countKept = ({ids}: Dropped): number => sum(active, ({id}) => (ids.has(id) ? 0 : 1));
+	const calls = sources
+		.filter(source => source.findGeneric !== undefined)
+		.flatMap(({instances}) => [...groupBy(instances, ({site}) => site).values()]);
+	return {
+		lists: calls.filter(rows => rows.filter(({isActive}) => isActive).length > 1).length,
+		withoutGeneric: plain.withoutGeneric.length,
+		withNearest: nearest.reducedToNearest.length,
+		instances: active.length,
+		kept: countKept(plain),
+		keptWithNearest: countKept(nearest),
+	};
 }

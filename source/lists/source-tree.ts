@@ -78,7 +78,7 @@ export class SourceTree {
 	resolveBeside(includer: string, include: Include): string | undefined {
 		if (!include.isQuoted) return undefined;
 		const candidate = path.resolve(path.dirname(includer), include.name);
-		if (!this.#isFile(candidate)) return undefined;
+		if (!this.isFile(candidate)) return undefined;
 		this.#neighbours.add(candidate);
 		return candidate;
 	}
@@ -110,14 +110,14 @@ export class SourceTree {
 		}
 	}
 
-	#isFile(file: string): boolean {
+	isFile(file: string): boolean {
 		return cached(this.#exists, file, () => isFile(file));
 	}
 
 	#search(name: string, directories: IncludeDirectories): string | undefined {
 		if (directories) {
 			const candidates = directories.map(directory => path.resolve(directory, name));
-			return (path.isAbsolute(name) ? [name] : candidates).find(file => this.#isFile(file));
+			return (path.isAbsolute(name) ? [name] : candidates).find(file => this.isFile(file));
 		}
 		this.#filesByName ??= groupBy(this.files, file => path.basename(file));
 		return this.#filesByName.get(path.basename(name))?.find(file => file.endsWith(`/${name}`));

@@ -5,7 +5,7 @@ export const tagOf = (key: string): number => Number.parseInt(digest(key, 10), 1
 
 /** The tag in the printed name of a fold. */
 export function tagInName(name: string): number | undefined {
-	const match = /\bshard_tui_\w{6}::(?:each|step)<(\d+)/.exec(name.slice(0, 80));
+	const match = /\bshard_tui_\w{6}::(?:each|step)<(\d+)/.exec(name.slice(0, 400));
 	return match ? Number(match[1]) : undefined;
 }
 
@@ -17,7 +17,7 @@ export type InstanceSymbol =
 
 /** Reads a demangled symbol. `key` holds the row's type as the compiler sees it. */
 export function parseInstanceSymbol(name: string): InstanceSymbol | undefined {
-	const match = /^void (shard_tui_\w{6})::(?:add<|step<(\d+)ull, (\d+)u, )/.exec(name);
+	const match = /^void (?:\w+::)*(shard_tui_\w{6})::(?:add<|step<(\d+)ull, (\d+)u, )/.exec(name);
 	if (!match || !name.endsWith('&)')) return undefined;
 	// The parameter repeats the last template argument, so the tail is equal for both roles.
 	const key = `${match[1]} ${name.slice(match[0].length)}`;

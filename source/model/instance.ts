@@ -1,6 +1,6 @@
-/** One row at one call site, or one statement. Every key is a hash of content, so it survives edits elsewhere. */
+/** One row at one call, or one statement. Keys are hashes of content, so they survive other edits. */
 export type Instance = {
-	/** The site, then the group. Equal for a row repeated in one call: registered twice, built once. */
+	/** Equal for rows of one call that are built together, such as a row that is repeated. */
 	id: string;
 	/** Instances of one group share most of their template instantiations. */
 	group: string;
@@ -18,4 +18,6 @@ export type Instance = {
 	index: number;
 	/** False where an `#if` removes it from this build. It is still generated, under that `#if`. */
 	isActive: boolean;
+	/** Its position in the list is not known, so it can be turned off only with all of its call. */
+	dropsWithSite?: boolean;
 };

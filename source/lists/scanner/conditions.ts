@@ -9,6 +9,9 @@ export type MacroLookup = (name: string) => string | undefined;
 export const underGuards = (guards: Guards, code: string): string =>
 	[...guards.flat(), code, ...guards.map(() => '#endif')].join('\n');
 
+export const isNeverActive = (guards: Guards): boolean =>
+	guards.some(branch => branch.at(-1) === '#if 0');
+
 export const guardMacros = (guards: Guards): string[] =>
 	guards
 		.flat()

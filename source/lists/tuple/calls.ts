@@ -1,22 +1,26 @@
 import {digest, displayPath} from '../../support/files.ts';
 import {escapeRegExp} from '../../support/text.ts';
-import {assertGuardsMovable} from '../macros.ts';
+import {Headers} from '../headers.ts';
+import {guardsIn, Macros} from '../macros.ts';
 import {splitBracketed, trimSpan} from '../scanner/brackets.ts';
-import {compact, identifiersIn, type Span} from '../scanner/code.ts';
-import type {Guards} from '../scanner/conditions.ts';
+import {compact, NotUnderstood, type Span} from '../scanner/code.ts';
+import {type Guards, isNeverActive} from '../scanner/conditions.ts';
 import type {CppFile} from '../scanner/cpp-file.ts';
 import type {Declaration} from '../scanner/declarations.ts';
 import type {ReadContext} from '../types.ts';
+import type {Surroundings} from './aliases.ts';
+import {type List, resolveList} from './lists.ts';
+import {Owner} from './owner.ts';
 import {
 	argumentText,
+	isJoin,
 	isListType,
-	type List,
-	parseTypeName,
-	resolveList,
+	parseJoiningCall,
+	parseTemporary,
 	type TypeName,
-} from './lists.ts';
+} from './type-names.ts';
 
-/** `registrar(output, List<arguments>{})` in a function. */
+/** `registrar(output, List<arguments>{})` in a function, which is the call's owner. */
 export type Call = Span & {
 	key: string;
 	owner: Declaration;
@@ -25,6 +29,10 @@ export type Call = Span & {
 	output: string;
 	/** The declaration of `output` among the function's parameters. */
 	parameter: string;
+	/** The second argument. */
+	argument: Span;
+	/** Whether that is `tuple_cat(...)`, so that `passed` spans an expression and not a type. */
+	isJoinedInPlace: boolean;
 	/** The type that is passed, and the list inside it where a format wraps its lists. */
 	passed: TypeName;
 	type: TypeName;
@@ -39,115 +47,124 @@ export type CallRules = {
 	unwrap(type: TypeName): TypeName;
 };
 
-export function findCalls(file: CppFile, rules: CallRules, context: ReadContext): Call[] {
-	const mentions = new RegExp(
-		String.raw`\b(?:${context.registrars.map(escapeRegExp).join('|')})\b\s*`,
-		'g',
-	);
+type Context = Pick<ReadContext, 'tree' | 'flags' | 'registrars' | 'listTypes'>;
+
+export function surroundingsOf(file: CppFile, context: Context): Surroundings {
+	const headers = new Headers(file.path, context);
+	return {headers, macros: new Macros(headers), listTypes: context.listTypes};
+}
+
+export function findCalls<Given extends Context>(
+	file: CppFile,
+	rules: CallRules,
+	context: Given,
+	around = surroundingsOf(file, context),
+): Call[] {
+	const names = context.registrars.map(escapeRegExp).join('|');
+	const mentions = new RegExp(String.raw`\b(?:${names})\b\s*`, 'g');
 	const inMacro = file.directives.find(
 		({keyword, rest}) => keyword === 'define' && rest.search(mentions) >= 0,
 	);
 	if (inMacro) throw file.notUnderstood(inMacro.start, 'a macro calls the registrar');
 
-	return file.declarations.flatMap(owner => {
-		// The registrar's own definition is no call.
-		if (context.registrars.includes(owner.name ?? '')) return [];
-		return Array.from(file.bare.slice(owner.start, owner.end).matchAll(mentions), match => {
-			const start = owner.start + match.index;
-			return readCall(file, owner, {start, end: start + match[0].length}, rules, context);
+	const registrars = new Set(context.registrars.map(withoutQualifier));
+	return file.declarations.flatMap(declaration => {
+		// Neither the registrar's own definition nor a using-declaration is a call.
+		if (registrars.has(declaration.name ?? '')) return [];
+		const owner = new Owner(file, declaration);
+		const text = file.bare.slice(declaration.start, declaration.end);
+		return Array.from(text.matchAll(mentions)).flatMap(match => {
+			const start = declaration.start + match.index;
+			return readCallIfBuilt(owner, {start, end: start + match[0].length}, rules, around);
 		});
 	});
 }
 
-function readCall(
-	file: CppFile,
-	owner: Declaration,
-	name: Span,
-	rules: CallRules,
-	context: ReadContext,
-): Call {
-	const {bare} = file;
-	const refuse = (reason: string): Error => file.notUnderstood(name.start, reason);
-	const {bodyStart} = owner;
-	if (bodyStart === undefined || (owner.kind !== 'once' && !rules.allowsTemplates)) {
+export const withoutQualifier = (name: string): string => /\w*$/.exec(name)?.[0] ?? name;
+
+/** An inactive call that cannot be read stays in the dispatcher as it is. */
+function readCallIfBuilt(owner: Owner, name: Span, rules: CallRules, around: Surroundings): Call[] {
+	const guards = guardsIn(owner.file, name.start);
+	if (isNeverActive(guards)) return [];
+	try {
+		return [readCall(owner, name, rules, around)];
+	} catch (error) {
+		if (error instanceof NotUnderstood && !around.macros.hold(guards)) return [];
+		throw error;
+	}
+}
+
+function readCall(owner: Owner, name: Span, rules: CallRules, around: Surroundings): Call {
+	const {file, declaration} = owner;
+	const refuse = (reason: string, fix?: string): Error =>
+		file.notUnderstood(name.start, reason, fix);
+	if (!owner.isFunction(rules.allowsTemplates)) {
 		throw refuse('the registrar is used outside a plain function');
 	}
-	const before = bare.slice(Math.max(bodyStart, name.start - 200), name.start);
-	const start =
-		name.start -
-		(before.endsWith('::') ? /[\w:]*$/.exec(before)![0].replace(/^\w*:(?!:)/, '').length : 0);
-	const call = bare[name.end] === '(' ? splitBracketed(bare, name.end) : undefined;
-	const [first, second] = call?.items.map(item => trimSpan(bare, item)) ?? [];
-	if (
-		!call ||
-		!first ||
-		!second ||
-		call.items.length > 2 ||
-		/(?:\.|->|::)\s*$/.test(bare.slice(start - 3, start))
-	) {
-		throw refuse('the call is not of the form registrar(output, List{})');
-	}
-	const span = {start, end: call.close + 1};
-	if (!/^\s*;/.test(bare.slice(span.end, owner.end)))
-		throw refuse('the result of the registrar is used');
-
-	const construction = /(?:\{\s*\}|\(\s*\))$/.exec(bare.slice(second.start, second.end));
-	const passed =
-		construction &&
-		parseTypeName(file, {start: second.start, end: second.start + construction.index});
+	const {span, first, argument} = readShape(file, name);
+	const temporary = parseTemporary(file, argument);
+	const passed = temporary ?? parseJoiningCall(file, argument);
 	if (!passed) throw refuse('the second argument is not a default-constructed list');
 	const type = rules.unwrap(passed);
-	const isLiteral = isListType(type, context.listTypes);
-	if (!isLiteral && file.directivesIn(span).length > 0)
-		throw refuse('a directive divides the call');
+	const isWrittenOut = isListType(type, around.listTypes) || isJoin(type);
+	const allowed = isWrittenOut ? file.directivesIn(type.argumentSpan) : [];
+	if (file.directivesIn(span).length > allowed.length) throw refuse('a directive divides the call');
 
 	const output = file.text(first);
-	const parameter = findParameter(file, owner, output);
+	const parameter = owner.findParameter(output);
 	if (!parameter) throw refuse(`${compact(output)} is not a parameter of the function`);
-	const local = findLocalName(file, {start: bodyStart, end: start}, type);
-	if (local) throw refuse(`${local} is declared inside the function`);
+	const local = owner.findLocalName(type.span);
+	if (local) {
+		throw refuse(`${local} is declared inside the function`, 'Move it above the function.');
+	}
 
-	const guards = file.guardsAt(start);
-	assertGuardsMovable(guards, file, start);
-	const list = resolveList(file.path, type, owner.scopes, context);
+	const guards = file.guardsAt(span.start);
 	const identity = [
-		displayPath(context.tree.root, rules.path),
-		owner.name,
+		displayPath(around.headers.tree.root, rules.path),
+		declaration.name,
 		parameter,
 		...guards.flat(),
 		type.qualifier,
 		type.name,
+		isWrittenOut ? '' : argumentText(type),
 	];
-	const key = digest([...identity, isLiteral ? '' : argumentText(type)].join(' '), 10);
-	const registrar = bare.slice(start, name.end).trim();
-	return {...span, key, owner, registrar, output, parameter, passed, type, list, guards};
+	return {
+		...span,
+		key: digest(identity.join(' '), 10),
+		owner: declaration,
+		registrar: file.bare.slice(span.start, name.end).trim(),
+		output,
+		parameter,
+		argument,
+		isJoinedInPlace: !temporary,
+		passed,
+		type,
+		list: resolveList(type, declaration.scopes, around),
+		guards,
+	};
 }
 
-function findParameter(file: CppFile, owner: Declaration, name: string): string | undefined {
-	const head = file.bare.slice(owner.headStart, owner.bodyStart);
-	// A member function's parameter types may be private to its class.
-	const opening = Array.from(head.matchAll(/(?<![\w:])(\w+)\s*\(/g)).find(
-		match => match[1] === owner.name,
-	);
-	if (!opening || file.directivesIn({start: owner.start, end: owner.bodyStart!}).length > 0)
-		return undefined;
-	return splitBracketed(file.bare, owner.headStart + opening.index + opening[0].length - 1)
-		?.items.map(item => compact(file.text(item)))
-		.find(
-			text =>
-				/^\w+$/.test(name) && text.endsWith(name) && !/\w/.test(text.at(-name.length - 1) ?? ''),
-		);
-}
-
-/** A shard sees the file's declarations, but none of the function's. */
-function findLocalName(file: CppFile, body: Span, type: TypeName): string | undefined {
-	const statements = file.bare
-		.slice(body.start, body.end)
-		.matchAll(/\b(?:using|typedef|namespace|struct|class|enum|constexpr|const)\b[^;={]*/g);
-	for (const [statement] of statements) {
-		if (/^using\s+namespace\b/.test(statement)) return compact(statement);
-		const name = /\b(\w+)\s*$/.exec(statement)?.[1] ?? '';
-		if (identifiersIn(file.text(type.span)).has(name)) return name;
+function readShape(file: CppFile, name: Span): {span: Span; first: Span; argument: Span} {
+	const {bare} = file;
+	const start = startOfQualifier(bare, name.start);
+	const call = bare[name.end] === '(' ? splitBracketed(bare, name.end) : undefined;
+	const [first, argument, third] = call?.items.map(item => trimSpan(bare, item)) ?? [];
+	const isMember = /(?:\.|->|::)\s*$/.test(bare.slice(start - 3, start));
+	if (!call || !first || !argument || third || isMember) {
+		throw file.notUnderstood(name.start, 'the call is not of the form registrar(output, List{})');
 	}
-	return undefined;
+	const end = call.close + 1;
+	if (!/^\s*;/.test(bare.slice(end))) {
+		throw file.notUnderstood(name.start, 'the result of the registrar is used');
+	}
+	return {span: {start, end}, first, argument};
+}
+
+function startOfQualifier(bare: string, nameStart: number): number {
+	let start = nameStart;
+	while (bare.startsWith('::', start - 2)) {
+		start -= 2;
+		while (/\w/.test(bare.charAt(start - 1))) start--;
+	}
+	return start;
 }

@@ -1,8 +1,11 @@
+import type {Instance} from '../../model/instance.ts';
 import type {FileFormat, Format, Source} from '../types.ts';
+import {findParameters, spellOut} from './arguments.ts';
+import type {CallRules} from './calls.ts';
+import {renderDispatcher} from './dispatcher.ts';
 import {findGeneric} from './generic.ts';
-import {assertHeadersRepeatable} from './prologue.ts';
 import {readTupleFile, type TupleFile} from './reader.ts';
-import {coversShard, renderDispatcher, renderTupleShard} from './renderer.ts';
+import {coversShard, renderTupleShard} from './shard.ts';
 
 /** Type lists, such as `std::tuple<...>`, that are passed to a registrar. */
 export const tupleFormat: FileFormat = {
@@ -15,34 +18,33 @@ export const tupleFormat: FileFormat = {
 	matches: (file, text, registrars) =>
 		!file.endsWith('.in') && registrars.some(name => text.includes(name)),
 	read(path, context) {
-		const scanned = readTupleFile(
-			context.tree.scan(path),
-			{path, allowsTemplates: false, unwrap: type => type},
-			context,
-		);
+		const rules: CallRules = {path, allowsTemplates: false, unwrap: type => type};
+		const scanned = readTupleFile(context.tree.scan(path), rules, context);
 		return scanned && tupleSource(path, tupleFormat, scanned);
 	},
 };
 
-const scannedFiles = new WeakMap<Source['instances'], TupleFile>();
+/** The names of the template parameters that a row gives values to. None where they are unknown. */
+export const parameterNamesOf = (source: Source, {kernel}: Instance): string[] =>
+	isTupleSource(source) ? findParameters(source.scanned(), kernel).map(({name}) => name) : [];
 
-export function tupleSource(path: string, format: Format, scanned: TupleFile): Source {
-	assertHeadersRepeatable(scanned);
-	scannedFiles.set(scanned.instances, scanned);
-	return {
-		path,
-		format,
-		instances: scanned.instances,
-		prologue: scanned.prologue,
-		renderStandIn: context => renderDispatcher(scanned, context),
-		renderShard: (parts, context) =>
-			renderTupleShard(
-				parts.map(({source, instances}) => ({
-					source: scannedFiles.get(source.instances)!,
-					instances,
-				})),
-				context,
-			),
-		findGeneric: rule => findGeneric(scanned, rule),
-	};
-}
+type TupleSource = Source & {scanned(): TupleFile};
+
+const isTupleSource = (source: Source): source is TupleSource => 'scanned' in source;
+
+export const tupleSource = (path: string, format: Format, scanned: TupleFile): TupleSource => ({
+	path,
+	format,
+	instances: scanned.instances,
+	prologue: scanned.prologue,
+	scanned: () => scanned,
+	renderStandIn: ({dropped}) => renderDispatcher(scanned, dropped),
+	renderShard(parts) {
+		const tupleParts = parts.flatMap(({source, instances}) =>
+			isTupleSource(source) ? [{source: source.scanned(), instances}] : [],
+		);
+		return renderTupleShard(tupleParts[0]?.source ?? scanned, tupleParts);
+	},
+	findGeneric: rule => findGeneric(scanned, rule),
+	spellOut: instance => spellOut(scanned, instance),
+});

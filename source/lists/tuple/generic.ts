@@ -1,84 +1,72 @@
 import type {GenericRule} from '../../model/choices.ts';
 import type {Instance} from '../../model/instance.ts';
-import {groupBy} from '../../support/collections.ts';
-import {splitBracketed} from '../scanner/brackets.ts';
-import type {GenericChoice, ReadContext} from '../types.ts';
+import {cached, groupBy, minBy, sum} from '../../support/collections.ts';
+import type {CppFile} from '../scanner/cpp-file.ts';
+import type {GenericChoice} from '../types.ts';
+import {argumentsIn, findParameters, type Parameter} from './arguments.ts';
 import type {TupleFile} from './reader.ts';
 
 /** For each call, the row that supports every problem, or else the one that comes nearest. */
 export function findGeneric(source: TupleFile, rule: GenericRule): GenericChoice[] {
-	const {tree} = source.context;
 	const comment = new RegExp(rule.comment, 'i');
-	const isCommented = ({file, line}: Instance): boolean => {
-		const lines = tree.text(file).split('\n');
-		const remarks = [lines[line - 1]?.split('//')[1]];
-		for (let above = line - 2; /^\s*\/\//.test(lines[above] ?? ''); above--)
-			remarks.push(lines[above]);
-		return remarks.some(remark => comment.test(remark ?? ''));
-	};
+	const isCommented = ({id}: Instance): boolean =>
+		(source.origins.get(id) ?? []).some(({part, row}) =>
+			remarksOn(part.tuple.file, row.span.start).some(remark => comment.test(remark)),
+		);
+	const widthsByKernel = new Map<string, Width[]>();
+	const widthsOf = ({kernel}: Instance): Width[] =>
+		cached(widthsByKernel, kernel, () => findWidths(findParameters(source, kernel), rule));
 
 	const active = source.instances.filter(instance => instance.isActive);
-	return Array.from(groupBy(active, instance => instance.site).values(), instances => {
+	return Array.from(groupBy(active, ({site}) => site).values(), instances => {
 		const commented = instances.find(isCommented);
 		if (commented) return {instances, generic: commented};
-		const parameters = new Map(
-			Array.from(groupBy(instances, ({kernel}) => kernel).keys(), kernel => [
-				kernel,
-				parametersOf(source.file.path, kernel, source.context),
-			]),
-		);
 		const ranked = instances
-			.map(instance => ({
-				instance,
-				widths: vectorWidths(instance, parameters.get(instance.kernel)!, rule),
-			}))
-			.filter(({widths}) => widths.length > 0)
-			.map(({instance, widths}) => ({
-				instance,
-				excess: widths.reduce((total, width) => total + width - 1, 0),
-			}))
-			.sort((a, b) => a.excess - b.excess);
-		const [best] = ranked;
+			.filter(instance => widthsOf(instance).length > 0)
+			.map(instance => ({instance, excess: excessWidth(instance, widthsOf(instance))}));
+		const best = minBy(ranked, ({excess}) => excess);
 		return best?.excess === 0
 			? {instances, generic: best.instance}
 			: {instances, nearest: best?.instance};
 	});
 }
 
+/** The comment at the end of a row's first line, and those on the lines just above it. */
+function remarksOn({source}: CppFile, offset: number): string[] {
+	const lineEnd = source.indexOf('\n', offset);
+	const remarks = source
+		.slice(offset, lineEnd < 0 ? undefined : lineEnd)
+		.split('//')
+		.slice(1, 2);
+	for (let end = source.lastIndexOf('\n', offset); end > 0; ) {
+		const start = source.lastIndexOf('\n', end - 1);
+		const line = source.slice(start + 1, end);
+		if (!/^\s*\/\//.test(line)) break;
+		remarks.push(line);
+		end = start;
+	}
+	return remarks;
+}
+
+type Width = {index: number; byDefault: string};
+
+function findWidths(parameters: Parameter[], rule: GenericRule): Width[] {
+	const wanted = new RegExp(rule.widths);
+	const ignored = new RegExp(rule.ignoredWidths);
+	return parameters.flatMap(({name, byDefault}, index) =>
+		wanted.test(name) && !ignored.test(name) ? [{index, byDefault}] : [],
+	);
+}
+
 /** A width that is not a number may be anything, so it never counts as 1. */
 const unknownWidth = 1000;
 
-function vectorWidths({text}: Instance, parameters: Parameter[], rule: GenericRule): number[] {
-	const [wanted, ignored] = [new RegExp(rule.widths), new RegExp(rule.ignoredWidths)];
-	const items = splitBracketed(text, text.indexOf('<'))?.items ?? [];
-	return parameters.flatMap(({name, byDefault}, index) => {
-		if (!wanted.test(name) || ignored.test(name)) return [];
-		const item = items[index];
-		const value = item ? text.slice(item.start, item.end).trim() : byDefault;
-		return /^(?:\d+|[\w:]+<[\d, ]+>)$/.test(value)
-			? value.match(/\b\d+\b/g)!.map(Number)
-			: [unknownWidth];
+function excessWidth({text}: Instance, widths: Width[]): number {
+	const given = argumentsIn(text);
+	const numbers = widths.flatMap(({index, byDefault}) => {
+		const value = given[index] ?? byDefault;
+		const isNumeric = /^(?:\d+|[\w:]+<[\d, ]+>)$/.test(value);
+		return isNumeric ? Array.from(value.matchAll(/\b\d+\b/g), Number) : [unknownWidth];
 	});
-}
-
-type Parameter = {name: string; byDefault: string};
-
-function parametersOf(source: string, kernel: string, {tree, flags}: ReadContext): Parameter[] {
-	for (const path of tree.closure(source, flags?.includeDirectories)) {
-		if (!tree.text(path).includes(kernel)) continue;
-		const file = tree.scan(path);
-		const template = file.declarations.find(
-			({name, start, headStart}) => name === kernel && headStart > start,
-		);
-		const items =
-			template && splitBracketed(file.bare, file.bare.indexOf('<', template.start))?.items;
-		if (items)
-			return items.map(({start, end}) => {
-				const [, name = '', byDefault = ''] = /(\w*)\s*(?:=\s*(.*)|$)/s.exec(
-					file.bare.slice(start, end).trim(),
-				)!;
-				return {name, byDefault};
-			});
-	}
-	return [];
+	return sum(numbers, width => width - 1);
 }

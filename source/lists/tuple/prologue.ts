@@ -1,168 +1,28 @@
-import {unique} from '../../support/collections.ts';
-import {findUnmovable, relocateIncludes} from '../relocate.ts';
-import {
-	applyEdits,
-	type Edit,
-	identifiersIn,
-	NotUnderstood,
-	type Span,
-	tidy,
-} from '../scanner/code.ts';
+import {digest} from '../../support/files.ts';
+import {relocateIncludes} from '../relocate.ts';
+import {applyEdits, type Edit, identifiersIn, type Span, tidy} from '../scanner/code.ts';
 import type {CppFile} from '../scanner/cpp-file.ts';
-import {parseInclude} from '../source-tree.ts';
-import type {ReadContext} from '../types.ts';
+import type {Declaration} from '../scanner/declarations.ts';
+import type {SourceTree} from '../source-tree.ts';
+import {type Alias, parseAlias} from './aliases.ts';
 import type {Call} from './calls.ts';
-import {type Alias, isListType, parseAlias} from './lists.ts';
-
-type Scanned = {file: CppFile; calls: Call[]; context: ReadContext};
-
-/** What every shard of a source repeats: the file without its definitions and its lists. */
-export function sourceSkeleton(
-	{file, calls, context}: Scanned,
-	directory: string,
-	extraEdits: Edit[] = [],
-): string {
-	const removed = new Set([
-		...file.declarations.filter(({kind}) => kind === 'once'),
-		...calls.map(call => call.owner),
-	]);
-	const lists = removableLists(file, context, [...removed], calls.map(callText).join(' '));
-	const edits = [...removed, ...lists].map(span => removal(file, span));
-	return withoutEmptyGuards(
-		tidy(
-			applyEdits(file.code, [
-				...extraEdits,
-				...edits,
-				...relocateIncludes(file, context.tree, directory),
-			]),
-		),
-	);
-}
+import {isJoin, isListType} from './type-names.ts';
 
 /**
- * The skeleton with its list headers pasted in without their rows, so that a shard does not depend on rows it does not
- * own. A header that cannot be pasted safely is included as it is.
+ * Equal for sources that differ only in what is `removed`: their lists and their definitions.
+ * Learned costs are stored under this key, so a change in how it is made loses them.
  */
-export function shardPrologue(sources: Scanned[], directory: string): string {
-	const first = sources[0]!;
-	const {file, context} = first;
-	const {tree, flags} = context;
-	const calls = sources.flatMap(source => source.calls);
-	const listFiles = new Set(
-		calls.flatMap(call => call.list.aliases.map(alias => alias.target.file.path)),
-	);
-	const closure = [...tree.closure(file.path, flags?.includeDirectories)];
-	const inclusions = closure.flatMap(includer =>
-		tree.includedBy(includer, flags?.includeDirectories),
-	);
-
-	const edits = file.directives.flatMap(({keyword, rest, start, end}): Edit[] => {
-		const include = keyword === 'include' ? parseInclude(rest) : undefined;
-		const path = include && tree.resolve(file.path, include, flags?.includeDirectories);
-		if (!path || !listFiles.has(path) || inclusions.filter(other => other === path).length !== 1)
-			return [];
-		const header = tree.scan(path);
-		if (findUnmovable(header)) return [];
-		const otherRows = unique(calls.map(call => call.list.tuple))
-			.filter(tuple => tuple.file !== header)
-			.map(tuple => tuple.file.text(tuple.argumentSpan));
-		const usedHere = [sourceSkeleton(first, directory), ...calls.map(callText), ...otherRows].join(
-			' ',
-		);
-		const otherHeaders = closure.slice(1).filter(other => other !== path);
-		const isUsedByHeader = (name: string): boolean =>
-			otherHeaders.some(
-				other => tree.text(other).includes(name) && identifiersIn(tree.text(other)).has(name),
-			);
-		const lists = removableLists(header, context, [], usedHere, isUsedByHeader);
-		const pragmas = header.directives.filter(
-			directive => directive.keyword === 'pragma' && directive.rest === 'once',
-		);
-		const headerEdits = [
-			...lists.map(span => removal(header, span)),
-			...pragmas.map(span => ({...span, text: ''})),
-		];
-		return [
-			{
-				start,
-				end,
-				text: applyEdits(header.code, [
-					...headerEdits,
-					...relocateIncludes(header, tree, directory),
-				]),
-			},
-		];
-	});
-	return sourceSkeleton(first, directory, edits);
-}
-
-/** Headers are repeated in every shard, so one that is meant for a single source cannot be. */
-export function assertHeadersRepeatable({file, calls}: Scanned): void {
-	for (const header of unique(
-		calls.flatMap(call => call.list.aliases.map(alias => alias.target.file)),
-	)) {
-		const definition =
-			header === file
-				? undefined
-				: header.declarations.find(
-						declaration =>
-							declaration.kind === 'once' &&
-							declaration.bodyStart !== undefined &&
-							!/^\s*static\b/.test(header.text(declaration)),
-					);
-		if (definition)
-			throw new NotUnderstood(
-				header.path,
-				header.lineAt(definition.start),
-				`${definition.name} would be defined in every shard`,
-			);
-	}
-}
-
-const withoutIncludes = (text: string): string =>
-	text.replaceAll(/#[ \t]*include[ \t]*["<][^">\n]*/g, '');
-
-const callText = ({parameter, type}: Call): string =>
-	`${parameter} ${type.file.text(type.argumentSpan)}`;
-
-/** The lists in a file, and their aliases, that nothing but a registrar call names. */
-function removableLists(
+export function prologueKey(
 	file: CppFile,
-	context: ReadContext,
-	gone: Span[],
-	usedElsewhere: string,
-	isUsedByHeader?: (name: string) => boolean,
-): Span[] {
-	const lists: Alias[] = [];
-	for (const declaration of file.declarations) {
-		const alias = declaration.kind === 'shared' ? parseAlias(file, declaration) : undefined;
-		if (
-			alias &&
-			(isListType(alias.target, context.listTypes) ||
-				lists.some(({name}) => name === alias.target.name))
-		)
-			lists.push(alias);
-	}
-	if (lists.length === 0) return [];
-	const ownNames = lists.map(({declaration, target}) => ({
-		start: declaration.headStart,
-		end: target.argumentSpan.start,
-	}));
-	const code = applyEdits(
-		file.code,
-		[...gone, ...ownNames].map(({start, end}) => ({start, end, text: ' '})),
-	);
-	// A header may be named for its list.
-	const rest = withoutIncludes(`${code}\n${usedElsewhere}`);
-	let restNames: Set<string> | undefined;
-	const isNamed = (name: string): boolean =>
-		(rest.includes(name) && (restNames ??= identifiersIn(rest)).has(name)) ||
-		(isUsedByHeader?.(name) ?? false);
-	const kept = new Set<string>();
-	for (const {name, target} of lists.toReversed()) {
-		if (kept.has(name) || isNamed(name)) kept.add(name).add(target.name);
-	}
-	return lists.filter(({name}) => !kept.has(name)).map(({declaration}) => declaration);
+	removed: Span[],
+	tree: SourceTree,
+	salt: string,
+): string {
+	const edits = [
+		...removed.map(span => removal(file, span)),
+		...relocateIncludes(file, tree, tree.root),
+	];
+	return digest(withoutEmptyGuards(tidy(applyEdits(file.code, edits))) + salt);
 }
 
 /** Conditionals stay, since one may open inside the span and close outside it. */
@@ -176,11 +36,64 @@ const removal = (file: CppFile, span: Span): Edit => ({
 		.join(''),
 });
 
-/** So that siblings whose lists differ only in their guards have equal skeletons. */
+const emptyGuard = /(?<!\\)\n[ \t]*#\s*if.*(?:\n[ \t]*#\s*el.*)*\n[ \t]*#\s*endif.*/g;
+
+/** So that siblings whose lists differ only in their guards are equal. */
 function withoutEmptyGuards(code: string): string {
-	const shorter = code.replaceAll(
-		/(?<!\\)\n[ \t]*#\s*if.*(?:\n[ \t]*#\s*el.*)*\n[ \t]*#\s*endif.*/g,
-		'',
-	);
+	const shorter = code.replaceAll(emptyGuard, '');
 	return shorter === code ? code : withoutEmptyGuards(shorter);
+}
+
+/** The names that a shard repeats from a call, apart from the list's own. */
+export const callText = ({parameter, type}: Call): string =>
+	isJoin(type) ? parameter : `${parameter} ${type.file.text(type.argumentSpan)}`;
+
+type Uses = {
+	listTypes: string[];
+	/** The aliases that calls lead through. */
+	called: ReadonlySet<Alias>;
+	/** Parts of the file that shards lack. */
+	gone: Span[];
+	/** Code from elsewhere that shards have. */
+	usedText: string;
+	isUsedByHeader?(name: string): boolean;
+};
+
+/** The lists in a file that nothing but a registrar call names, so that shards can do without. */
+export function findRemovableLists(file: CppFile, uses: Uses): Declaration[] {
+	const lists = findLists(file, uses);
+	if (lists.length === 0) return [];
+	const ownNames = lists.map(({declaration, target}) => ({
+		start: declaration.headStart,
+		end: isJoin(target) ? declaration.end : target.argumentSpan.start,
+	}));
+	// A header may be named for its list.
+	const includes = file.directives.filter(({keyword}) => keyword === 'include');
+	const blanked = [...uses.gone, ...ownNames, ...includes].map(span => ({...span, text: ' '}));
+	const named = identifiersIn(`${applyEdits(file.code, blanked)}\n${uses.usedText}`);
+	const kept = new Set<Alias>();
+	for (const list of lists.toReversed()) {
+		if (!named.has(list.name) && !uses.isUsedByHeader?.(list.name)) continue;
+		kept.add(list);
+		for (const name of identifiersIn(file.text(list.target.span))) named.add(name);
+	}
+	return lists.filter(list => !kept.has(list)).map(({declaration}) => declaration);
+}
+
+function findLists(file: CppFile, {listTypes, called}: Uses): Alias[] {
+	const lists: Alias[] = [];
+	const names = new Set<string>();
+	const joinsLists = (alias: Alias): boolean =>
+		isJoin(alias.target) &&
+		(called.has(alias) ||
+			[...identifiersIn(file.text(alias.target.span))].some(name => names.has(name)));
+	for (const declaration of file.declarations) {
+		const alias = declaration.kind === 'shared' ? parseAlias(file, declaration) : undefined;
+		if (!alias) continue;
+		if (isListType(alias.target, listTypes) || names.has(alias.target.name) || joinsLists(alias)) {
+			lists.push(alias);
+			names.add(alias.name);
+		}
+	}
+	return lists;
 }

@@ -1,23 +1,29 @@
-import type {Instance} from '../../model/instance.ts';
-import {cached, unique} from '../../support/collections.ts';
-import {digest} from '../../support/files.ts';
-import {assertMacrosSettled, guardEvaluator} from '../macros.ts';
-import {assertMovable} from '../relocate.ts';
+import {groupBy, unique} from '../../support/collections.ts';
+import {displayPath} from '../../support/files.ts';
+import {assertMovable, spellingOf} from '../relocate.ts';
 import {identifiersIn} from '../scanner/code.ts';
-import {guardMacros} from '../scanner/conditions.ts';
 import type {CppFile} from '../scanner/cpp-file.ts';
-import {isInUnnamedNamespace, namespaceOf} from '../scanner/declarations.ts';
+import {type Declaration, isInUnnamedNamespace} from '../scanner/declarations.ts';
 import type {ReadContext} from '../types.ts';
-import {type Call, type CallRules, findCalls} from './calls.ts';
-import {argumentText, type Row} from './lists.ts';
-import {sourceSkeleton} from './prologue.ts';
+import {findTarget, type Surroundings} from './aliases.ts';
+import {type Call, type CallRules, findCalls, surroundingsOf} from './calls.ts';
+import {type Instances, listInstances} from './instances.ts';
+import {aliasesOf} from './lists.ts';
+import {assertCounterKept, assertPlaceKnown, mayName, readsItsPlace} from './positions.ts';
+import {callText, findRemovableLists, prologueKey} from './prologue.ts';
+import {assertRegistersRowByRow} from './registrar/check.ts';
+import {existsOnce, findRemains, type Remains} from './remains.ts';
 
-export type TupleFile = {
+export type TupleFile = Instances & {
 	file: CppFile;
-	context: ReadContext;
+	/** The source's path in keys, and as `__FILE__` gives it. */
+	name: string;
+	spelledPath: string;
+	around: Surroundings;
 	calls: Call[];
-	instances: Instance[];
-	origins: Map<string, {call: Call; row: Row}>;
+	/** The declarations that a shard does not repeat as they are, and what it has of some. */
+	removed: Set<Declaration>;
+	remains: Map<Declaration, Remains>;
 	prologue: string;
 };
 
@@ -26,163 +32,100 @@ export function readTupleFile(
 	rules: CallRules,
 	context: ReadContext,
 ): TupleFile | undefined {
-	const calls = findCalls(file, rules, context);
+	const around = surroundingsOf(file, context);
+	const calls = findCalls(file, rules, context, around);
 	if (calls.length === 0) return undefined;
-	assertMovable(file);
-	assertRepeatable(file, calls);
-	assertNamesSettled(file, calls, context);
-
-	const holds = guardEvaluator(file.path, context);
-	const origins: TupleFile['origins'] = new Map();
-	const instances = calls.flatMap(call => {
-		const {aliases, tuple, rows} = call.list;
-		const list = aliases.at(-1)?.name ?? call.owner.name ?? tuple.name;
-		const shared = {
-			site: call.key,
-			list,
-			context: aliases.length > 0 ? argumentText(call.type) : '',
-		};
-		const rowFile = tuple.file === file ? rules.path : tuple.file.path;
-		let index = 0;
-		return rows.map((row): Instance => {
-			const id = `${call.key}${row.key}`;
-			const isActive = holds(call.guards) && holds(row.guards);
-			origins.set(id, {call, row});
-			const {key: group, kernel, text, line} = row;
-			return {
-				id,
-				group,
-				kernel,
-				text,
-				line,
-				file: rowFile,
-				isActive,
-				index: isActive ? index++ : index,
-				...shared,
-			};
-		});
-	});
-	const prologue = digest(sourceSkeleton({file, calls, context}, context.tree.root));
-	return {file, context, calls, instances, origins, prologue};
-}
-
-const rowNames = new WeakMap<Row[], Set<string>>();
-
-/** Every name in the text that a shard repeats for these calls. */
-function namesUsedBy(calls: Call[]): Set<string> {
-	const names = new Set<string>();
-	for (const rows of unique(calls.map(call => call.list.rows))) {
-		const found = cached(rowNames, rows, () =>
-			identifiersIn(rows.map(row => `${row.text} ${row.guards.flat().join()}`).join()),
-		);
-		for (const name of found) names.add(name);
-	}
-	for (const call of calls) {
-		const heads = call.list.aliases.map(alias =>
-			alias.target === call.list.tuple
-				? alias.templateHead
-				: `${alias.templateHead} ${argumentText(alias.target)}`,
-		);
-		const text = [
-			call.parameter,
-			argumentText(call.type),
-			...heads,
-			...guardMacros(call.guards),
-		].join();
-		for (const name of identifiersIn(text)) names.add(name);
-	}
-	return names;
-}
-
-/** A shard repeats the file without its definitions, so nothing that it repeats may need them. */
-function assertRepeatable(file: CppFile, calls: Call[]): void {
 	const owners = new Set(calls.map(call => call.owner));
-	const others = file.declarations.filter(declaration => !owners.has(declaration));
-	const unnamed = file.declarations.find(isInUnnamedNamespace);
-	if (unnamed)
-		throw file.notUnderstood(unnamed.start, 'an unnamed namespace cannot be shared between files');
-	const hidden = others.find(({kind}) => kind === 'macro' || kind === 'instantiation');
-	if (hidden)
-		throw file.notUnderstood(
-			hidden.start,
-			'this statement may define something that must exist only once',
-		);
+	assertMovable(file);
+	assertPlaceKnown(file);
+	assertShardable(file, calls, owners);
+	assertRegistersRowByRow(file, calls, around);
 
-	const definitions = others.filter(({kind}) => kind === 'once');
-	if (definitions.length === 0) return;
-	const specialization = definitions.find(({start, headStart}) => headStart > start);
-	if (specialization)
-		throw file.notUnderstood(
-			specialization.start,
-			'an explicit specialisation must exist only once',
-		);
-	const repeated = others
-		.filter(({kind}) => kind === 'shared')
-		.map(declaration => file.text(declaration));
-	const names = new Set([...namesUsedBy(calls), ...identifiersIn(repeated.join(' '))]);
-	const needed = definitions.find(({name}) => name === undefined || names.has(name));
-	if (needed) {
-		throw file.notUnderstood(
-			needed.start,
-			`${needed.name ?? 'this definition'} must exist only once, but shards would need it`,
-		);
+	const usedText = calls.map(callText).join(' ');
+	const remains = findRemains(file, {owners, usedText, headers: around.headers});
+	const definitions = unique([...file.declarations.filter(existsOnce), ...owners]);
+	const lists = findRemovableLists(file, {
+		listTypes: context.listTypes,
+		called: new Set(calls.flatMap(call => call.list.aliases)),
+		gone: definitions.filter(definition => !remains.has(definition) || owners.has(definition)),
+		usedText,
+	});
+	const removed = new Set([...definitions, ...lists]);
+	const kept = file.declarations.filter(item => !removed.has(item) || remains.get(item)?.isWhole);
+	if (mayName('__COUNTER__', file, around)) {
+		const repeated = [...calls, ...lists, ...localAliases(file, calls)];
+		assertCounterKept(file, {repeated, removed: definitions, kept}, around);
+	}
+
+	// Siblings must not see each other's definitions, nor take each other's `__FILE__`.
+	const name = displayPath(context.tree.root, rules.path);
+	const hasOwnCode =
+		[...remains.keys()].some(declaration => !owners.has(declaration)) ||
+		readsItsPlace(kept.map(({start, end}) => file.bare.slice(start, end)).join('\n'), around);
+	return {
+		file,
+		name,
+		spelledPath: spellingOf(file.path, context.commands),
+		around,
+		calls,
+		removed,
+		remains,
+		prologue: prologueKey(file, [...removed], context.tree, hasOwnCode ? name : ''),
+		...listInstances(calls, {file, path: rules.path, macros: around.macros}),
+	};
+}
+
+const localAliases = (file: CppFile, calls: Call[]): Declaration[] =>
+	calls
+		.flatMap(call => call.list.aliases)
+		.filter(({target}) => target.file === file)
+		.map(({declaration}) => declaration);
+
+function assertShardable(file: CppFile, calls: Call[], owners: Set<Declaration>): void {
+	for (const declaration of file.declarations) {
+		const refuse = (reason: string): Error => file.notUnderstood(declaration.start, reason);
+		if (/^(?:export\s+)?module\b[\s\w.:]*;$/.test(file.text(declaration))) {
+			throw refuse('a module has one unit of this name, so its text cannot be repeated');
+		}
+		if (declaration.kind === 'macro') {
+			throw refuse('this statement may define something that must exist only once');
+		}
+		if (owners.has(declaration) && isInUnnamedNamespace(declaration)) {
+			throw refuse('a function in an unnamed namespace cannot call into other files');
+		}
+	}
+	assertListsReachable(file, calls);
+	assertTypesHaveLinkage(file, calls);
+}
+
+/** A header that builds on a list of the source would keep all of its rows in every shard. */
+function assertListsReachable(file: CppFile, calls: Call[]): void {
+	for (const {steps} of calls.flatMap(call => call.list.parts)) {
+		const aliases = aliasesOf(steps);
+		const firstOutside = aliases.findIndex(({target}) => target.file !== file);
+		const local = aliases.findLast(({target}) => target.file === file);
+		if (local && firstOutside >= 0 && aliases.indexOf(local) > firstOutside) {
+			throw file.notUnderstood(local.declaration.start, `a header's list is made of ${local.name}`);
+		}
 	}
 }
 
-/** Rows move to the end of the file, so every name in them must still mean the same there. */
-function assertNamesSettled(file: CppFile, calls: Call[], {tree}: ReadContext): void {
-	const firstUse = Math.min(
-		...calls.flatMap(call => [
-			call.start,
-			...call.list.aliases
-				.filter(({target}) => target.file === file)
-				.map(({declaration}) => declaration.start),
-		]),
-	);
-	const lateInclude = file
-		.directivesIn({start: firstUse, end: file.code.length})
-		.find(({keyword}) => keyword === 'include');
-	if (lateInclude)
-		throw file.notUnderstood(lateInclude.start, 'a header is included after the first list');
-	assertMacrosSettled(file, firstUse, () => namesUsedBy(calls));
-	const firstInclude = file.directives.find(({keyword}) => keyword === 'include');
-
-	for (const call of new Map(calls.map(call => [call.list.rows, call])).values()) {
-		const {tuple, aliases} = call.list;
-		let names: Set<string> | undefined;
-		const namesUsed = (): Set<string> => (names ??= namesUsedBy([call]));
-		const isLocal = tuple.file === file;
-		if (!isLocal) {
-			assertMacrosSettled(tuple.file, tuple.span.start, namesUsed);
-			const inclusion = file.directives.find(
-				({keyword, rest}) => keyword === 'include' && tuple.file.path.endsWith(rest.slice(1, -1)),
-			);
-			assertMacrosSettled(file, (inclusion ?? firstInclude)?.end ?? 0, namesUsed);
+/** Such a type is a different one in each file, so a shard cannot build it for the dispatcher. */
+function assertTypesHaveLinkage(file: CppFile, calls: Call[]): void {
+	const listFiles = calls.flatMap(call => call.list.aliases.map(({target}) => target.file));
+	const files = unique([file, ...listFiles]);
+	if (!files.some(({declarations}) => declarations.some(isInUnnamedNamespace))) return;
+	const declarations = files.flatMap(home => home.declarations.map(item => ({home, item})));
+	const byName = groupBy(declarations, ({item}) => item.name);
+	const names = identifiersIn(calls.map(call => `${call.parameter} ${file.text(call)}`).join());
+	for (const name of names) {
+		for (const {home, item} of byName.get(name) ?? []) {
+			const target = findTarget(home, item);
+			for (const inner of identifiersIn(target ? home.text(target) : '')) names.add(inner);
+			const isType = /^\s*(?:struct|class|union|enum)\b/.test(home.bare.slice(item.headStart));
+			if (!isType || !isInUnnamedNamespace(item)) continue;
+			const reason = `${name} is in an unnamed namespace, so it cannot be shared between files`;
+			throw home.notUnderstood(item.start, reason, 'Give the namespace a name.');
 		}
-		const home = namespaceOf(aliases.at(-1)?.declaration.scopes ?? call.owner.scopes).join('::');
-		const later = file.declarations.filter(
-			({kind, start, scopes}) =>
-				kind === 'shared' &&
-				(!isLocal || start > tuple.span.end) &&
-				namespaceOf(scopes).join('::') === home,
-		);
-		const earlier = tree
-			.scan(tuple.file.path)
-			.declarations.filter(({start}) => start <= tuple.span.start);
-		const rowsUse = (name: string): boolean =>
-			namesUsed().has(name) && rowNames.get(call.list.rows)!.has(name);
-		const hiding = later.find(
-			({name = ''}) =>
-				rowsUse(name) &&
-				!earlier.some(
-					other => other.name === name && namespaceOf(other.scopes).join('::') === home,
-				) &&
-				!identifiersIn(aliases.at(-1)?.templateHead ?? '').has(name),
-		);
-		if (hiding)
-			throw file.notUnderstood(
-				hiding.start,
-				`${hiding.name} is declared after a list that uses that name`,
-			);
 	}
 }
