@@ -6,11 +6,15 @@ import {UserError} from '../support/errors.ts';
 import {isFile} from '../support/files.ts';
 import {plural} from '../support/text.ts';
 import type {ProjectOptions} from '../workspace/load.ts';
-import {reloadPlanning} from '../workspace/planning.ts';
+import type {Planning} from '../workspace/planning.ts';
 import {verdictLines} from './build/describe.ts';
 import {readProject} from './open.ts';
-import {compareRun} from './verify/compare-run.ts';
+import {compareRun, runLines} from './verify/compare-run.ts';
+import {Freshness} from './verify/freshness.ts';
 import {verifySwaps} from './verify/instances.ts';
+import {compareWithOriginal, leanCompiles, originalLines} from './verify/original.ts';
+import {findOutdated, findUnlinked} from './verify/outdated.ts';
+import {chooseTargets, compilesOf, shardedTargets} from './verify/targets.ts';
 
 export type VerifyRequest = Progress & {
 	targets: string[];
@@ -22,10 +26,64 @@ export type VerifyRequest = Progress & {
 /** `lines` say what was checked and name each problem. `details` is the JSON document. */
 export type Verified = {ok: boolean; lines: string[]; details: object};
 
-const manifestLines = ({path, files, problems}: ManifestVerdict): string[] => [
-	...problems.map(({kind, name}) => `${kind}: ${name}`),
-	`${path}: ${plural(files, 'file')}, ${problems.length} missing or empty`,
-];
+export async function verify(options: ProjectOptions, request: VerifyRequest): Promise<Verified> {
+	const {manifest, run: command} = request;
+	if (manifest !== undefined) {
+		if (!isFile(manifest))
+			throw new UserError(`${manifest} does not exist.`, 'Give --manifest a TensileManifest.txt.');
+		return verifyManifests([manifest]);
+	}
+
+	const {build, buildPath} = locate(options);
+	const manifests = findManifests(buildPath);
+	if (!build && manifests.length > 0) return verifyManifests(manifests);
+
+	return inBuildDirectory(options, async () => {
+		// This builds, so it comes first, and the project is read again after it.
+		const ran = command ? [await verifyRun(await readProject(options, request), command, request)] : [];
+		const objects = await verifyObjects(await readProject(options, request), request);
+		return together([objects, verifyManifests(findManifests(buildPath)), ...ran]);
+	});
+}
+
+const together = (parts: Verified[]): Verified => ({
+	ok: parts.every(({ok}) => ok),
+	lines: parts.flatMap(({lines}) => lines),
+	details: Object.assign({}, ...parts.map(({details}) => details)),
+});
+
+async function verifyObjects(planning: Planning, request: VerifyRequest): Promise<Verified> {
+	const {project, limits} = planning;
+	const build = requireBuild(project);
+	const commands = project.currentCommands;
+	const freshness = new Freshness(build.path);
+	const isChosen = chooseTargets(build.path, request.targets);
+	const swaps = (project.stored?.swaps ?? []).filter(({target}) => isChosen(target));
+	const lean = request.original ? leanCompiles(project).filter(({target}) => isChosen(target)) : [];
+	const checked = [...shardedTargets(swaps, commands, project).flatMap(compilesOf), ...lean];
+
+	// Old objects say nothing about today's sources.
+	const outdated = {instances: 0, problems: findOutdated(checked, freshness, project)};
+	if (outdated.problems.length > 0) return {ok: false, lines: verdictLines(outdated), details: outdated};
+
+	const verdict = await verifySwaps({planning, build, commands, swaps, signal: request.signal}, true);
+	const links = findUnlinked(checked, freshness, isChosen);
+	if (verdict.problems.length === 0) verdict.problems.push(...links.problems);
+	const lines = checked.length > lean.length || links.problems.length > 0 ? verdictLines(verdict) : ['Nothing is sharded in this build directory'];
+	if (links.waiting > 0 && verdict.problems.length === 0)
+		lines.push(`Not checked: ${plural(links.waiting, 'link')} whose other objects are not built`);
+	const instances = {ok: verdict.problems.length === 0, lines, details: verdict};
+	if (!request.original) return instances;
+
+	const original = await compareWithOriginal(project, {...request, isChosen, jobs: limits.jobs});
+	const ok = original.differences.length === 0;
+	return together([instances, {ok, lines: originalLines(original), details: {original}}]);
+}
+
+async function verifyRun(planning: Planning, command: string, request: VerifyRequest): Promise<Verified> {
+	const run = await compareRun(planning, {...request, command});
+	return {ok: !run.difference && !run.failed, lines: runLines(run), details: {run}};
+}
 
 function verifyManifests(files: string[]): Verified {
 	const manifests = files.map(checkManifest);
@@ -33,50 +91,7 @@ function verifyManifests(files: string[]): Verified {
 	return {ok, lines: manifests.flatMap(manifestLines), details: {manifests}};
 }
 
-export async function verify(options: ProjectOptions, request: VerifyRequest): Promise<Verified> {
-	const {
-		manifest,
-		run,
-		targets,
-		signal = new AbortController().signal,
-		onStep = () => {},
-	} = request;
-	if (manifest !== undefined) {
-		if (!isFile(manifest))
-			throw new UserError(`${manifest} does not exist.`, 'Give --manifest a TensileManifest.txt.');
-		return verifyManifests([manifest]);
-	}
-	const {build, buildPath} = locate(options);
-	if (!build && findManifests(buildPath).length > 0)
-		return verifyManifests(findManifests(buildPath));
-
-	return inBuildDirectory(options, async () => {
-		let planning = await readProject(options, request);
-		const comparison = run ? await compareRun(planning, run, targets, signal, onStep) : undefined;
-		if (comparison) planning = reloadPlanning(planning);
-		const {project} = planning;
-		const swaps = project.stored?.swaps ?? [];
-		const input = {
-			planning,
-			build: requireBuild(project),
-			commands: project.currentCommands,
-			swaps,
-			signal,
-		};
-		const verdict = await verifySwaps(input, true);
-		const manifests = verifyManifests(findManifests(buildPath));
-		const lines =
-			swaps.length > 0 ? verdictLines(verdict) : ['Nothing is sharded in this build directory'];
-		lines.push(...manifests.lines);
-		if (comparison?.isRecordingOnly) lines.push('Recorded the output of the unsharded build');
-		else if (comparison)
-			lines.push(comparison.difference ?? 'The output equals that of the unsharded build');
-		if (comparison?.failed) lines.push('The command itself failed');
-		const ok =
-			verdict.problems.length === 0 &&
-			manifests.ok &&
-			!comparison?.difference &&
-			!comparison?.failed;
-		return {ok, lines, details: {...verdict, ...manifests.details, run: comparison}};
-	});
-}
+const manifestLines = ({path, files, problems}: ManifestVerdict): string[] => [
+	...problems.map(({kind, name}) => `${kind}: ${name}`),
+	`${path}: ${plural(files, 'file')}, ${problems.length} missing or empty`,
+];

@@ -1,118 +1,106 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import {createTwoFilesPatch} from 'diff';
 import * as z from 'zod';
-import {runNinja} from '../../build/ninja.ts';
-import {renderHookData} from '../../overlay/hook-data.ts';
-import {reconfigure} from '../../project/configure.ts';
+import type {Progress} from '../../model/progress.ts';
 import {requireBuild} from '../../project/locate.ts';
 import {statePaths} from '../../state/paths.ts';
 import {readStored, writeStored} from '../../state/stored.ts';
-import {writeStoredPlan} from '../../state/stored-plan.ts';
 import {exitCodes, UserError} from '../../support/errors.ts';
-import {digest, readText, writeIfChanged} from '../../support/files.ts';
-import {interrupted, run} from '../../support/run.ts';
-import {isNarrowed, selectedOutputs} from '../../workspace/load.ts';
+import {digest, readText} from '../../support/files.ts';
+import {lastLines, run} from '../../support/run.ts';
+import {isNarrowed, type Project, selectedOutputs} from '../../workspace/load.ts';
 import type {Planning} from '../../workspace/planning.ts';
+import {withUnshardedBuildFile} from './unsharded-build.ts';
 
-const recordingFormat = {schema: z.custom<Recording>()};
+const recordingFormat = {schema: z.object({key: z.string(), output: z.string()})};
 
-type Recording = {key: string; output: string};
+export type RunRequest = Progress & {command: string; targets: string[]};
 
-export type Comparison = {
-	isRecordingOnly: boolean;
-	difference: string | undefined;
-	failed: boolean;
-};
+export type RunVerdict = {isRecordingOnly: boolean; difference: string | undefined; failed: boolean};
+
+const commandNotFound = 127;
 
 /** Runs a command on the unsharded build and on the sharded one. The first output is kept while the two agree. */
 export async function compareRun(
-	planning: Planning,
-	command: string,
-	targets: string[],
-	signal: AbortSignal,
-	onStep: (step: string) => void,
-): Promise<Comparison> {
-	const {project, limits, choices} = planning;
+	{project, limits, choices}: Pick<Planning, 'project' | 'limits' | 'choices'>,
+	request: RunRequest,
+): Promise<RunVerdict> {
+	const {command, targets, signal, onStep} = request;
 	const build = requireBuild(project);
-	const paths = statePaths(build.path);
-	const file = path.join(paths.directory, 'recording.json');
-	const inputs = new Set(
-		project.sources.flatMap(source => [
-			...project.tree.closure(source.path, source.commands[0]?.flags.includeDirectories),
-		]),
-	);
-	const key = digest(
-		[
-			command,
-			process.cwd(),
-			...project.sources.map(source => source.commands[0]?.flags.text),
-			...Array.from(inputs, input => digest(readText(input))),
-		].join('\n'),
-	);
+	const file = path.join(statePaths(build.path).directory, 'recording.json');
+	const key = recordingKey(project, command);
 
-	const buildAndRun = async (objects: string[]): Promise<string> => {
-		const built = await runNinja(build, {
-			targets: targets.length === 0 && isNarrowed(choices) ? objects : targets,
-			jobs: limits.jobs,
-			signal,
-		});
-		if (built.status === 'interrupted') throw interrupted();
-		if (built.status === 'failed')
-			throw new UserError(
-				`The build failed:\n${built.failures[0]!.message}`,
-				'Fix it, then verify again.',
-				exitCodes.failed,
-			);
-		const {all, stdout, exitCode} = await run(command, [], {shell: true, cancelSignal: signal});
-		if (exitCode === 127)
-			throw new UserError(
-				`Cannot run ${command}: ${all.trim()}`,
-				'Check the command, and name the target that builds it after verify.',
-			);
-		return `${stdout}\n[exit code ${exitCode}]\n`;
-	};
-	const originals = project.originalCommands.map(({output}) => output);
-	const hasFailed = (output: string): boolean => !output.endsWith('[exit code 0]\n');
-	const {stored} = project;
-	let recording = readStored(file, recordingFormat, 'Delete it.');
-	if (!stored?.swaps.length) {
-		recording = {key, output: await buildAndRun(originals)};
-		writeStored(file, recordingFormat, recording);
-		return {isRecordingOnly: true, difference: undefined, failed: hasFailed(recording.output)};
-	}
-	const record = async (): Promise<Recording> => {
-		onStep('Building without shards, to record the output');
-		let fresh: Recording;
-		try {
-			writeStoredPlan(build.path, {...stored, swaps: []});
-			writeIfChanged(paths.hookData, renderHookData({...stored, swaps: []}));
-			await reconfigure(build, {}, signal);
-			fresh = {key, output: await buildAndRun(originals)};
-			writeStored(file, recordingFormat, fresh);
-		} finally {
-			writeStoredPlan(build.path, stored);
-			writeIfChanged(paths.hookData, renderHookData(stored));
-			fs.rmSync(paths.stamp, {force: true});
+	const buildAndRun = async (buildFile: string, objects: string[]): Promise<string> => {
+		const goals = targets.length === 0 && isNarrowed(choices) ? objects : targets;
+		const words = ['-f', buildFile, '-j', String(limits.jobs), '--', ...goals];
+		const {failed, all} = await run(build.ninja, words, {cwd: build.path, cancelSignal: signal});
+		if (failed) {
+			const message = `The build failed:\n${lastLines(all)}`;
+			throw new UserError(message, 'Fix it, then verify again.', exitCodes.failed);
 		}
-		await reconfigure(build, {}, signal);
-		return fresh;
+
+		return outputOf(command, signal);
 	};
+
+	const record = async (buildFile: string): Promise<string> => {
+		const originals = project.originalCommands.map(({output}) => output);
+		const output = await buildAndRun(buildFile, originals);
+		writeStored(file, recordingFormat, {key, output});
+		return output;
+	};
+
 	const runSharded = (): Promise<string> => {
-		onStep('Building with shards');
-		return buildAndRun(selectedOutputs(project));
+		onStep?.('Building with shards');
+		return buildAndRun('build.ninja', selectedOutputs(project));
 	};
+
+	const {stored} = project;
+	if (!stored?.swaps.length)
+		return {isRecordingOnly: true, difference: undefined, failed: hasFailed(await record('build.ninja'))};
+
+	const earlier = readStored(file, recordingFormat, 'Delete it.');
+	if (earlier?.key === key && earlier.output === (await runSharded()))
+		return compareOutputs(earlier.output, earlier.output);
+
 	// The key does not cover the program or the script that the command runs, so only a new recording can show a fault.
-	let output = recording?.key === key ? await runSharded() : undefined;
-	if (!recording || output !== recording.output) {
-		recording = await record();
-		output = await runSharded();
+	onStep?.('Building without shards, to record the output');
+	const expected = await withUnshardedBuildFile(build, stored, record);
+	return compareOutputs(expected, await runSharded());
+}
+
+function recordingKey({sources, tree}: Project, command: string): string {
+	const flags = sources.map(source => source.commands[0]?.flags);
+	const inputs = sources.flatMap((source, index) => [
+		...tree.closure(source.path, flags[index]?.includeDirectories),
+	]);
+	const contents = Array.from(new Set(inputs), input => digest(readText(input)));
+	return digest([command, process.cwd(), ...flags.map(own => own?.text), ...contents].join('\n'));
+}
+
+async function outputOf(command: string, signal?: AbortSignal): Promise<string> {
+	const {all, stdout, exitCode} = await run(command, [], {shell: true, cancelSignal: signal});
+	if (exitCode === commandNotFound) {
+		throw new UserError(
+			`Cannot run ${command}: ${all.trim()}`,
+			'Check the command, and name the target that builds it after verify.',
+		);
 	}
-	const difference =
-		output === recording.output
-			? undefined
-			: (createTwoFilesPatch('unsharded', 'sharded', recording.output, output, '', '', {
-					timeout: 5000,
-				}) ?? 'The outputs differ widely.');
-	return {isRecordingOnly: false, difference, failed: hasFailed(output)};
+
+	return `${stdout}\n[exit code ${exitCode}]\n`;
+}
+
+const hasFailed = (output: string): boolean => !output.endsWith('[exit code 0]\n');
+
+function compareOutputs(expected: string, actual: string): RunVerdict {
+	const verdict = {isRecordingOnly: false, difference: undefined, failed: hasFailed(actual)};
+	if (expected === actual) return verdict;
+	const patch = createTwoFilesPatch('unsharded', 'sharded', expected, actual, '', '', {timeout: 5000});
+	return {...verdict, difference: patch ?? 'The outputs differ widely.'};
+}
+
+export function runLines({isRecordingOnly, difference, failed}: RunVerdict): string[] {
+	const outcome = isRecordingOnly
+		? 'Recorded the output of the unsharded build'
+		: (difference ?? 'The output equals that of the unsharded build');
+	return failed ? [outcome, 'The command itself failed'] : [outcome];
 }

@@ -1,0 +1,3 @@
+export const escapeValue = (text: string): string => text.replaceAll('$', '$$$$');
+
+export const escapePath = (file: string): string => file.replaceAll(/[$ :]/g, '$$$&');

@@ -1,0 +1,94 @@
+import path from 'node:path';
+import pMap from 'p-map';
+import type {CompileCommand} from '../../model/compile.ts';
+import type {Progress} from '../../model/progress.ts';
+import {canBeLean} from '../../project/lean.ts';
+import {requireBuild} from '../../project/locate.ts';
+import {type Comparison, compareContents} from '../../safety/compare.ts';
+import {type Contents, readContents} from '../../safety/contents.ts';
+import {withoutOverlay} from '../../state/original-commands.ts';
+import {isGate, statePaths} from '../../state/paths.ts';
+import {cached, groupBy, sum} from '../../support/collections.ts';
+import {isFile} from '../../support/files.ts';
+import {plural} from '../../support/text.ts';
+import type {Project} from '../../workspace/load.ts';
+import {buildOriginals} from './original-objects.ts';
+import {reading} from './problem.ts';
+
+/** `files` were compiled without shard-tui, or had been. */
+export type OriginalVerdict = Comparison & {files: number};
+
+type Input = Progress & {isChosen: (target: string) => boolean; jobs: number};
+
+type Sources = Pick<Project, 'root' | 'build' | 'buildPath' | 'stored' | 'currentCommands' | 'originalCommands'>;
+
+/** The selected files that are built as they are, but that `build` gives a lean host pass. */
+export function leanCompiles({currentCommands, originalCommands, buildPath}: Sources): CompileCommand[] {
+	const selected = new Set(originalCommands.map(({output}) => output));
+	return currentCommands.filter(
+		({output, flags}) => selected.has(output) && canBeLean(flags) && isFile(path.resolve(buildPath, output)),
+	);
+}
+
+/** Compares each target's objects with those that the project makes by itself. */
+export async function compareWithOriginal(project: Sources, input: Input): Promise<OriginalVerdict> {
+	const {isChosen, jobs, signal, onStep} = input;
+	const build = requireBuild(project);
+	const current = project.currentCommands.filter(({target, file}) => isChosen(target) && !isGate(file));
+	const originals = withoutOverlay(current, project.stored, build.path);
+	const lean = new Set(leanCompiles(project));
+	const untouched = new Set(current.filter(command => !lean.has(command)));
+	const changed = originals.filter(command => !untouched.has(command));
+	const originalObjects = await buildOriginals(changed, {...input, build, current});
+
+	onStep?.('Comparing');
+	const cacheDirectory = statePaths(build.path).cache;
+	const comparisons: Comparison[] = [];
+	const oursByTarget = groupBy(current, ({target}) => target);
+	const originalsByTarget = groupBy(originals, ({target}) => target);
+	for (const target of new Set(changed.map(command => command.target))) {
+		// The target's other objects are on both sides, and matter for the order of the initialisers.
+		const known = new Map<string, Promise<Contents>>();
+		const read = (commands: CompileCommand[], replaced: Map<string, string>): Promise<Contents[]> => {
+			const objects = commands
+				.map(({output, flags}) => ({flags, object: replaced.get(output) ?? path.resolve(build.path, output)}))
+				.filter(({object}) => isFile(object));
+			return pMap(
+				objects,
+				({object, flags}) =>
+					cached(known, object, () => reading(object, () => readContents(object, {flags, cacheDirectory, signal}))),
+				{concurrency: jobs, signal},
+			);
+		};
+
+		const theirs = await read(originalsByTarget.get(target) ?? [], originalObjects);
+		const ours = await read(oursByTarget.get(target) ?? [], new Map());
+		comparisons.push(await compareContents(theirs, ours));
+	}
+
+	return {files: changed.length, ...addUp(comparisons)};
+}
+
+const addUp = (all: Comparison[]): Comparison => ({
+	symbols: sum(all, ({symbols}) => symbols),
+	kernels: sum(all, ({kernels}) => kernels),
+	initialisers: sum(all, ({initialisers}) => initialisers),
+	inlinedDifferently: sum(all, ({inlinedDifferently}) => inlinedDifferently),
+	differences: all.flatMap(({differences}) => differences),
+});
+
+export function originalLines(verdict: OriginalVerdict): string[] {
+	const {files, symbols, kernels, initialisers, inlinedDifferently, differences} = verdict;
+	if (files === 0) return ['No object was built in another way than the project builds it'];
+	const counts = [plural(symbols, 'symbol'), plural(kernels, 'kernel'), plural(initialisers, 'initialiser')];
+	const compared = `the original build of ${plural(files, 'file')}`;
+	if (differences.length > 0) {
+		return [
+			...differences.map(({kind, name, change}) => `${kind}: ${name} ${change}`),
+			`${plural(differences.length, 'difference')} from ${compared}`,
+		];
+	}
+
+	const inlined = `${plural(inlinedDifferently, 'inline host function')} got a copy in only one of the two`;
+	return [`The same as ${compared}: ${counts.join(', ')}`, ...(inlinedDifferently > 0 ? [inlined] : [])];
+}

@@ -1,0 +1,40 @@
+import path from 'node:path';
+import type {CompileCommand} from '../../model/compile.ts';
+import {uniqueBy} from '../../support/collections.ts';
+import {displayPath, isFile} from '../../support/files.ts';
+import type {Freshness} from './freshness.ts';
+import type {Problem} from './problem.ts';
+
+type Place = {root: string; buildPath: string};
+
+/** One problem for each file that has changed since objects were made from it. */
+export function findOutdated(
+	commands: CompileCommand[],
+	freshness: Freshness,
+	{root, buildPath}: Place,
+): Problem[] {
+	const problems = commands.flatMap(({file, output}): Problem[] => {
+		if (!isFile(path.resolve(buildPath, output))) return [{kind: 'not built', name: path.basename(file)}];
+		const cause = freshness.causeOf(output);
+		if (cause === undefined) return [];
+		const name = `${displayPath(root, path.resolve(buildPath, cause))} has changed since the last build`;
+		return [{kind: 'out of date', name}];
+	});
+	return uniqueBy(problems, ({name}) => name);
+}
+
+/** A link that lacks some of its objects was not asked for. One that has them all, and is not done, may have failed. */
+export function findUnlinked(
+	commands: CompileCommand[],
+	freshness: Freshness,
+	isChosen: (target: string) => boolean,
+): {problems: Problem[]; waiting: number} {
+	const undone = freshness
+		.linksUsing(commands.map(({output}) => output))
+		.filter(({output, target = ''}) => isChosen(target) && freshness.causeOf(output) !== undefined);
+	const due = undone.filter(link => freshness.isReady(link));
+	return {
+		problems: due.map(({output}) => ({kind: 'not linked', name: output})),
+		waiting: undone.length - due.length,
+	};
+}
