@@ -40,7 +40,9 @@ export async function verify(options: ProjectOptions, request: VerifyRequest): P
 
 	return inBuildDirectory(options, async () => {
 		// This builds, so it comes first, and the project is read again after it.
-		const ran = command ? [await verifyRun(await readProject(options, request), command, request)] : [];
+		const ran = command
+			? [await verifyRun(await readProject(options, request), command, request)]
+			: [];
 		const objects = await verifyObjects(await readProject(options, request), request);
 		return together([objects, verifyManifests(findManifests(buildPath)), ...ran]);
 	});
@@ -64,12 +66,19 @@ async function verifyObjects(planning: Planning, request: VerifyRequest): Promis
 
 	// Old objects say nothing about today's sources.
 	const outdated = {instances: 0, problems: findOutdated(checked, freshness, project)};
-	if (outdated.problems.length > 0) return {ok: false, lines: verdictLines(outdated), details: outdated};
+	if (outdated.problems.length > 0)
+		return {ok: false, lines: verdictLines(outdated), details: outdated};
 
-	const verdict = await verifySwaps({planning, build, commands, swaps, signal: request.signal}, true);
+	const verdict = await verifySwaps(
+		{planning, build, commands, swaps, signal: request.signal},
+		true,
+	);
 	const links = findUnlinked(checked, freshness, isChosen);
 	if (verdict.problems.length === 0) verdict.problems.push(...links.problems);
-	const lines = checked.length > lean.length || links.problems.length > 0 ? verdictLines(verdict) : ['Nothing is sharded in this build directory'];
+	const lines =
+		checked.length > lean.length || links.problems.length > 0
+			? verdictLines(verdict)
+			: ['Nothing is sharded in this build directory'];
 	if (links.waiting > 0 && verdict.problems.length === 0)
 		lines.push(`Not checked: ${plural(links.waiting, 'link')} whose other objects are not built`);
 	const instances = {ok: verdict.problems.length === 0, lines, details: verdict};
@@ -80,7 +89,11 @@ async function verifyObjects(planning: Planning, request: VerifyRequest): Promis
 	return together([instances, {ok, lines: originalLines(original), details: {original}}]);
 }
 
-async function verifyRun(planning: Planning, command: string, request: VerifyRequest): Promise<Verified> {
+async function verifyRun(
+	planning: Planning,
+	command: string,
+	request: VerifyRequest,
+): Promise<Verified> {
 	const run = await compareRun(planning, {...request, command});
 	return {ok: !run.difference && !run.failed, lines: runLines(run), details: {run}};
 }

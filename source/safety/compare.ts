@@ -35,7 +35,10 @@ export async function compareContents(original: Contents[], ours: Contents[]): P
 	};
 }
 
-function compareSymbols(original: Contents[], ours: Contents[]): Part & {inlinedDifferently: number} {
+function compareSymbols(
+	original: Contents[],
+	ours: Contents[],
+): Part & {inlinedDifferently: number} {
 	const exportsOf = (objects: Contents[]) =>
 		groupBy(
 			objects.flatMap(({exports}) => exports),
@@ -84,12 +87,14 @@ function compareKernels(original: Contents[], ours: Contents[]): Part {
 		);
 	const before = kernelsOf(original);
 	const after = kernelsOf(ours);
-	const differences = [...new Map([...before, ...after])].flatMap(([key, [kernel]]): Difference[] => {
-		const codesIn = (side: typeof before) => unique(side.get(key)?.map(({code}) => code) ?? []);
-		const change = describeKernelChange(codesIn(before), codesIn(after));
-		if (!change) return [];
-		return [{kind: 'kernel', name: kernel.name, change: `${change} for ${kernel.architecture}`}];
-	});
+	const differences = [...new Map([...before, ...after])].flatMap(
+		([key, [kernel]]): Difference[] => {
+			const codesIn = (side: typeof before) => unique(side.get(key)?.map(({code}) => code) ?? []);
+			const change = describeKernelChange(codesIn(before), codesIn(after));
+			if (!change) return [];
+			return [{kind: 'kernel', name: kernel.name, change: `${change} for ${kernel.architecture}`}];
+		},
+	);
 	return {count: before.size, differences};
 }
 

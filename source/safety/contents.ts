@@ -77,7 +77,8 @@ function usageTest(references: References): (symbol: ElfSymbol) => boolean {
 	}
 
 	// Tables of exception handlers have no symbols, and are all that uses some type descriptions.
-	return symbol => used.has(familyOf(symbol)) || /^_ZT[IS]|^__clang_call_terminate/.test(symbol.name);
+	return symbol =>
+		used.has(familyOf(symbol)) || /^_ZT[IS]|^__clang_call_terminate/.test(symbol.name);
 }
 
 /** The variants of a constructor or destructor, and the parts that gcc splits off a function. */

@@ -16,7 +16,11 @@ const recordingFormat = {schema: z.object({key: z.string(), output: z.string()})
 
 export type RunRequest = Progress & {command: string; targets: string[]};
 
-export type RunVerdict = {isRecordingOnly: boolean; difference: string | undefined; failed: boolean};
+export type RunVerdict = {
+	isRecordingOnly: boolean;
+	difference: string | undefined;
+	failed: boolean;
+};
 
 const commandNotFound = 127;
 
@@ -56,7 +60,11 @@ export async function compareRun(
 
 	const {stored} = project;
 	if (!stored?.swaps.length)
-		return {isRecordingOnly: true, difference: undefined, failed: hasFailed(await record('build.ninja'))};
+		return {
+			isRecordingOnly: true,
+			difference: undefined,
+			failed: hasFailed(await record('build.ninja')),
+		};
 
 	const earlier = readStored(file, recordingFormat, 'Delete it.');
 	if (earlier?.key === key && earlier.output === (await runSharded()))
@@ -94,7 +102,9 @@ const hasFailed = (output: string): boolean => !output.endsWith('[exit code 0]\n
 function compareOutputs(expected: string, actual: string): RunVerdict {
 	const verdict = {isRecordingOnly: false, difference: undefined, failed: hasFailed(actual)};
 	if (expected === actual) return verdict;
-	const patch = createTwoFilesPatch('unsharded', 'sharded', expected, actual, '', '', {timeout: 5000});
+	const patch = createTwoFilesPatch('unsharded', 'sharded', expected, actual, '', '', {
+		timeout: 5000,
+	});
 	return {...verdict, difference: patch ?? 'The outputs differ widely.'};
 }
 

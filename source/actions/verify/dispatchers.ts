@@ -42,7 +42,8 @@ export async function checkDispatchers(
 	);
 	const called = new Set(dispatchers.flatMap(callsOf));
 	const countOf = (name: string): number => copies.get(name)?.length ?? 0;
-	const isSuspect = (name: string): boolean => countOf(name) === 0 || (context.isStrict && countOf(name) > 1);
+	const isSuspect = (name: string): boolean =>
+		countOf(name) === 0 || (context.isStrict && countOf(name) > 1);
 
 	const places: Place[] = [];
 	for (const dispatcher of dispatchers.filter(one => callsOf(one).some(isSuspect)))
@@ -70,7 +71,8 @@ export async function checkDispatchers(
 	];
 }
 
-const typeIn = (name: string): string => shorten(name.replace(/^.*?shard_tui_\w+::add<(?:std::tuple<)?/, ''));
+const typeIn = (name: string): string =>
+	shorten(name.replace(/^.*?shard_tui_\w+::add<(?:std::tuple<)?/, ''));
 
 /** One place in a list that asks for an instance. `key` holds its type as the compiler sees it. */
 type Place = {key: string; instance: Instance | undefined};

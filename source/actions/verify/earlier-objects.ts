@@ -45,10 +45,16 @@ export async function findEarlierObjects(
 	const manifest = path.join(scratch, 'earlier.ninja');
 	const rule = 'rule compile\n  command = $line\n  description = stale $number';
 	const numbered = edges.map((edge, index) => `${edge}\n  number = ${index}`);
-	writeIfChanged(manifest, [`builddir = ${escapeValue(scratch)}`, rule, ...numbered, ''].join('\n'));
+	writeIfChanged(
+		manifest,
+		[`builddir = ${escapeValue(scratch)}`, rule, ...numbered, ''].join('\n'),
+	);
 	fs.copyFileSync(log, path.join(scratch, '.ninja_log'));
 
-	const {failed, stdout} = await run(build.ninja, ['-f', manifest, '-n'], {cwd: build.path, cancelSignal: signal});
+	const {failed, stdout} = await run(build.ninja, ['-f', manifest, '-n'], {
+		cwd: build.path,
+		cancelSignal: signal,
+	});
 	const stale = new Set(Array.from(stdout.matchAll(/stale (\d+)$/gm), match => Number(match[1])));
 	const fresh = failed ? [] : candidates.filter((_, index) => !stale.has(index));
 	return new Map(fresh.map(({output}) => [output, path.resolve(build.path, output)]));
@@ -70,10 +76,15 @@ async function commandLines(
 	const {sources} = statePaths(build.path);
 	const keyOf = ({target, flags}: CompileCommand): string => `${target} ${flags.text}`;
 	const wanted = new Set(originals.map(keyOf));
-	const generated = current.filter(command => isInside(sources, command.file) && wanted.has(keyOf(command)));
+	const generated = current.filter(
+		command => isInside(sources, command.file) && wanted.has(keyOf(command)),
+	);
 	const models = new Map(generated.map(command => [keyOf(command), command]));
 	const outputs = Array.from(models.values(), ({output}) => output);
-	const {stdout} = await run(build.ninja, ['-t', 'commands', '-s', ...outputs], {cwd: build.path, cancelSignal: signal});
+	const {stdout} = await run(build.ninja, ['-t', 'commands', '-s', ...outputs], {
+		cwd: build.path,
+		cancelSignal: signal,
+	});
 	const lines = stdout.split('\n');
 	return original => {
 		const model = models.get(keyOf(original));
@@ -86,7 +97,11 @@ async function commandLines(
 }
 
 /** Ninja forgets the headers of an object that leaves the build, so the preprocessor names them. */
-async function renderEdge(command: CompileCommand, line: string, signal?: AbortSignal): Promise<string> {
+async function renderEdge(
+	command: CompileCommand,
+	line: string,
+	signal?: AbortSignal,
+): Promise<string> {
 	const inputs = [command.file];
 	for (const pass of allPasses(command)) {
 		const {files} = await reading(command.file, () => preprocess(command, pass, signal));

@@ -80,7 +80,8 @@ export class Freshness {
 	/** A command without a real output runs every time, and says nothing about its users. */
 	#causeInMaker(input: string, user: Edge): string | undefined {
 		const cause = this.causeOf(input);
-		const isAlwaysRun = cause === input && user.rule === 'CUSTOM_COMMAND' && !this.#edgeOf(input)?.target;
+		const isAlwaysRun =
+			cause === input && user.rule === 'CUSTOM_COMMAND' && !this.#edgeOf(input)?.target;
 		return isAlwaysRun ? undefined : cause;
 	}
 

@@ -44,9 +44,13 @@ async function verifyTarget(
 	{planning: {project, limits, dropped}, build, signal}: VerifyInput,
 	isStrict: boolean,
 ): Promise<Verdict> {
-	const unbuilt = compilesOf(target).filter(({output}) => !isFile(path.resolve(build.path, output)));
+	const unbuilt = compilesOf(target).filter(
+		({output}) => !isFile(path.resolve(build.path, output)),
+	);
 	if (unbuilt.length > 0) {
-		const problems = unbuilt.map(({file}): Problem => ({kind: 'not built', name: path.basename(file)}));
+		const problems = unbuilt.map(
+			({file}): Problem => ({kind: 'not built', name: path.basename(file)}),
+		);
 		return {instances: 0, problems};
 	}
 
@@ -64,7 +68,11 @@ async function verifyTarget(
 		target.sharded.flatMap(({source, standIn}) =>
 			standIn && source.format.standIn === 'dispatcher' ? [{source, standIn}] : [],
 		),
-		async entry => ({...entry, wanted: wantedOf(entry.source.instances), symbols: await symbolsOf(entry.standIn)}),
+		async entry => ({
+			...entry,
+			wanted: wantedOf(entry.source.instances),
+			symbols: await symbolsOf(entry.standIn),
+		}),
 		{concurrency: limits.jobs},
 	);
 	const marked = target.sharded.filter(({source}) => source.format.standIn !== 'dispatcher');
@@ -85,7 +93,9 @@ const withoutSection = ({name, isDefined}: ElfSymbol): GeneratedSymbol => ({name
 
 /** A macro statement may define any number of symbols, so a marker follows each one in its shard. */
 function checkMarkers(wanted: Instance[], symbols: GeneratedSymbol[], root: string): Problem[] {
-	const ids = symbols.flatMap(({name}) => /^(?:_Z\w*?\d)?shard_tui_has_([\da-z_]+)/.exec(name)?.[1] ?? []);
+	const ids = symbols.flatMap(
+		({name}) => /^(?:_Z\w*?\d)?shard_tui_has_([\da-z_]+)/.exec(name)?.[1] ?? [],
+	);
 	const copies = groupBy(ids, id => id);
 	return [...groupBy(wanted, ({id}) => id)].flatMap(([id, instances]) => {
 		const count = copies.get(id)?.length ?? 0;

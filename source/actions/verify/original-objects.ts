@@ -13,7 +13,11 @@ import {plural} from '../../support/text.ts';
 import {findEarlierObjects} from './earlier-objects.ts';
 import {escapePath, escapeValue} from './ninja-syntax.ts';
 
-export type OriginalsInput = Progress & {build: BuildDirectory; current: CompileCommand[]; jobs: number};
+export type OriginalsInput = Progress & {
+	build: BuildDirectory;
+	current: CompileCommand[];
+	jobs: number;
+};
 
 /**
  * The object of each command, as the project's own build makes it. They are compiled by a ninja file of their own, which
@@ -35,7 +39,9 @@ export async function buildOriginals(
 	const edges = others.map(command => renderEdge(command, objectOf(command), build.path));
 	writeIfChanged(manifest, [`builddir = ${escapeValue(directory)}`, rule, ...edges, ''].join('\n'));
 
-	onStep?.(`Compiling ${plural(others.length, 'file')} without shard-tui, unless unchanged since the last time`);
+	onStep?.(
+		`Compiling ${plural(others.length, 'file')} without shard-tui, unless unchanged since the last time`,
+	);
 	const words = ['-f', manifest, '-j', String(jobs)];
 	const {failed, all} = await run(build.ninja, words, {cwd: build.path, cancelSignal: signal});
 	if (failed || others.some(command => !fs.existsSync(objectOf(command)))) {

@@ -20,21 +20,34 @@ export type OriginalVerdict = Comparison & {files: number};
 
 type Input = Progress & {isChosen: (target: string) => boolean; jobs: number};
 
-type Sources = Pick<Project, 'root' | 'build' | 'buildPath' | 'stored' | 'currentCommands' | 'originalCommands'>;
+type Sources = Pick<
+	Project,
+	'root' | 'build' | 'buildPath' | 'stored' | 'currentCommands' | 'originalCommands'
+>;
 
 /** The selected files that are built as they are, but that `build` gives a lean host pass. */
-export function leanCompiles({currentCommands, originalCommands, buildPath}: Sources): CompileCommand[] {
+export function leanCompiles({
+	currentCommands,
+	originalCommands,
+	buildPath,
+}: Sources): CompileCommand[] {
 	const selected = new Set(originalCommands.map(({output}) => output));
 	return currentCommands.filter(
-		({output, flags}) => selected.has(output) && canBeLean(flags) && isFile(path.resolve(buildPath, output)),
+		({output, flags}) =>
+			selected.has(output) && canBeLean(flags) && isFile(path.resolve(buildPath, output)),
 	);
 }
 
 /** Compares each target's objects with those that the project makes by itself. */
-export async function compareWithOriginal(project: Sources, input: Input): Promise<OriginalVerdict> {
+export async function compareWithOriginal(
+	project: Sources,
+	input: Input,
+): Promise<OriginalVerdict> {
 	const {isChosen, jobs, signal, onStep} = input;
 	const build = requireBuild(project);
-	const current = project.currentCommands.filter(({target, file}) => isChosen(target) && !isGate(file));
+	const current = project.currentCommands.filter(
+		({target, file}) => isChosen(target) && !isGate(file),
+	);
 	const originals = withoutOverlay(current, project.stored, build.path);
 	const lean = new Set(leanCompiles(project));
 	const untouched = new Set(current.filter(command => !lean.has(command)));
@@ -49,14 +62,22 @@ export async function compareWithOriginal(project: Sources, input: Input): Promi
 	for (const target of new Set(changed.map(command => command.target))) {
 		// The target's other objects are on both sides, and matter for the order of the initialisers.
 		const known = new Map<string, Promise<Contents>>();
-		const read = (commands: CompileCommand[], replaced: Map<string, string>): Promise<Contents[]> => {
+		const read = (
+			commands: CompileCommand[],
+			replaced: Map<string, string>,
+		): Promise<Contents[]> => {
 			const objects = commands
-				.map(({output, flags}) => ({flags, object: replaced.get(output) ?? path.resolve(build.path, output)}))
+				.map(({output, flags}) => ({
+					flags,
+					object: replaced.get(output) ?? path.resolve(build.path, output),
+				}))
 				.filter(({object}) => isFile(object));
 			return pMap(
 				objects,
 				({object, flags}) =>
-					cached(known, object, () => reading(object, () => readContents(object, {flags, cacheDirectory, signal}))),
+					cached(known, object, () =>
+						reading(object, () => readContents(object, {flags, cacheDirectory, signal})),
+					),
 				{concurrency: jobs, signal},
 			);
 		};
@@ -80,7 +101,11 @@ const addUp = (all: Comparison[]): Comparison => ({
 export function originalLines(verdict: OriginalVerdict): string[] {
 	const {files, symbols, kernels, initialisers, inlinedDifferently, differences} = verdict;
 	if (files === 0) return ['No object was built in another way than the project builds it'];
-	const counts = [plural(symbols, 'symbol'), plural(kernels, 'kernel'), plural(initialisers, 'initialiser')];
+	const counts = [
+		plural(symbols, 'symbol'),
+		plural(kernels, 'kernel'),
+		plural(initialisers, 'initialiser'),
+	];
 	const compared = `the original build of ${plural(files, 'file')}`;
 	if (differences.length > 0) {
 		return [
@@ -90,5 +115,8 @@ export function originalLines(verdict: OriginalVerdict): string[] {
 	}
 
 	const inlined = `${plural(inlinedDifferently, 'inline host function')} got a copy in only one of the two`;
-	return [`The same as ${compared}: ${counts.join(', ')}`, ...(inlinedDifferently > 0 ? [inlined] : [])];
+	return [
+		`The same as ${compared}: ${counts.join(', ')}`,
+		...(inlinedDifferently > 0 ? [inlined] : []),
+	];
 }

@@ -14,7 +14,8 @@ export function findOutdated(
 	{root, buildPath}: Place,
 ): Problem[] {
 	const problems = commands.flatMap(({file, output}): Problem[] => {
-		if (!isFile(path.resolve(buildPath, output))) return [{kind: 'not built', name: path.basename(file)}];
+		if (!isFile(path.resolve(buildPath, output)))
+			return [{kind: 'not built', name: path.basename(file)}];
 		const cause = freshness.causeOf(output);
 		if (cause === undefined) return [];
 		const name = `${displayPath(root, path.resolve(buildPath, cause))} has changed since the last build`;

@@ -16,7 +16,10 @@ export const problemWith = (kind: Problem['kind'], instance: Instance, root: str
 });
 
 /** An object that cannot be read must fail the check, and by its name. */
-export async function reading<Result>(object: string, read: () => Promise<Result>): Promise<Result> {
+export async function reading<Result>(
+	object: string,
+	read: () => Promise<Result>,
+): Promise<Result> {
 	try {
 		return await read();
 	} catch (error) {

@@ -32,7 +32,9 @@ export function shardedTargets(
 		const swapped = own.flatMap(swap => swap.sources);
 		const shardFiles = own.flatMap(swap => swap.shardFiles).filter(({name}) => commandOf(name));
 		// A plan from before shard files named their sources has every one of them in shards.
-		const held = new Set(shardFiles.flatMap(({holds}) => holds ?? swapped.map(({standIn}) => standIn)));
+		const held = new Set(
+			shardFiles.flatMap(({holds}) => holds ?? swapped.map(({standIn}) => standIn)),
+		);
 		return {
 			shards: shardFiles.flatMap(({name}) => commandOf(name) ?? []),
 			standIns: swapped.flatMap(({standIn}) => commandOf(standIn) ?? []),
@@ -56,7 +58,10 @@ export function chooseTargets(buildPath: string, names: string[]): (target: stri
 	if (names.length === 0) return () => true;
 	const {steps} = readBuildGraph(buildPath, names);
 	if (steps.length === 0)
-		throw new UserError(`The build has no target ${names.join(' or ')}.`, 'Name a target that ninja builds.');
+		throw new UserError(
+			`The build has no target ${names.join(' or ')}.`,
+			'Name a target that ninja builds.',
+		);
 	const chosen = new Set(steps.map(({target}) => target));
 	return target => chosen.has(target);
 }

@@ -57,7 +57,11 @@ const isAddition = (code: Buffer, offset: number, kind: number): boolean =>
 	offset + 8 <= code.length && (code.readUInt32LE(offset) & 0xff80ff00) >>> 0 === kind;
 
 /** AMD code finds data and functions by adding two literals to the program counter. */
-function resolveProgramCounters(references: References, symbol: ElfSymbol, code: Buffer): Address[] {
+function resolveProgramCounters(
+	references: References,
+	symbol: ElfSymbol,
+	code: Buffer,
+): Address[] {
 	if (!symbol.section?.address) return [];
 	const addresses: Address[] = [];
 	for (let offset = 0; offset + 4 <= code.length; offset += 4) {

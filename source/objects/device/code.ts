@@ -40,7 +40,8 @@ async function codeIn(image: Image, options: OpenOptions) {
 }
 
 // The compiler numbers its strings and tables through the file, so only their content tells them apart.
-const isNumbered = (name: string): boolean => /^(?:$|[.$]|__unnamed_|__const\.|switch\.table)/.test(name);
+const isNumbered = (name: string): boolean =>
+	/^(?:$|[.$]|__unnamed_|__const\.|switch\.table)/.test(name);
 
 /** Covers the kernel, and every function and variable that it refers to, in the order in which it does. */
 function hashKernel(references: References, kernel: ElfSymbol, resources: Buffer): string {
