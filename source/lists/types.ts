@@ -79,16 +79,18 @@ export type FileFormat = Format & {
 	matches(file: string, text: string, registrars: string[]): boolean;
 	/** Undefined where the file holds no list after all. Throws NotUnderstood to leave it whole. */
 	read(file: string, context: ReadContext): Source | undefined;
+	/** There is little to split in such a file, so it is read only if no leftover format takes it. */
+	yieldsToLeftovers?(text: string): boolean;
 	/** For a file that the project splits itself: the name that its pieces have, less their number. */
 	pieceName?(file: string, text: string): string | undefined;
 };
 
-/** A file that one target compiles once, and in which no other format found two instances. */
+/** A file that one target compiles once, and in which other formats found little to split. */
 export type Leftover = {
 	path: string;
 	target: string;
 	context: ReadContext & {flags: Flags};
-	/** Shards already stand for it, whichever of its siblings are read with it. */
+	/** It is merged already, and stays so whichever of its siblings are read with it. */
 	isSwapped: boolean;
 };
 

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import * as z from 'zod';
 import {strategies} from '../model/choices.ts';
 import {precisions} from '../model/precision.ts';
@@ -128,3 +129,9 @@ export const readStoredPlan = (buildPath: string): StoredPlan | undefined =>
 
 export const writeStoredPlan = (buildPath: string, plan: StoredPlan): boolean =>
 	writeStored(statePaths(buildPath).plan, format, plan);
+
+/** The sources that the plan merges, by their absolute paths. */
+export function mergedFiles({root, swaps}: StoredPlan): Set<string> {
+	const merged = swaps.flatMap(swap => swap.sources).filter(source => source.isMerged);
+	return new Set(merged.map(source => path.resolve(root, source.path)));
+}

@@ -22,7 +22,7 @@ import {latestByOutput, readNinjaLog} from '../project/ninja-log.ts';
 import {withoutOverlay} from '../state/original-commands.ts';
 import {statePaths} from '../state/paths.ts';
 import {withoutRefused} from '../state/refusals.ts';
-import {readStoredPlan, type StoredPlan} from '../state/stored-plan.ts';
+import {mergedFiles, readStoredPlan, type StoredPlan} from '../state/stored-plan.ts';
 import {sum, unique} from '../support/collections.ts';
 import {UserError} from '../support/errors.ts';
 import {displayPath, isFile, isInside, versionOf} from '../support/files.ts';
@@ -44,7 +44,6 @@ export type Project = Location &
 		presets: string[];
 		overrides: Choices;
 		tree: SourceTree;
-		preprocessor: Preprocessor;
 		/** The selected files. */
 		files: string[];
 		/** The selected compiles whose file the build has yet to generate. */
@@ -86,8 +85,14 @@ export function loadProject(options: ProjectOptions, earlier?: Project): Project
 	assertSelectsSomething(files, root, choices);
 
 	const preprocessor = new Preprocessor(statePaths(buildPath).cache, earlier?.preprocessor);
-	const memory = {preprocessor, swapped: swappedFiles(root, stored)};
-	const read = readSources(files, tree, settings.conventions, commands, memory);
+	const read = readSources(files, {
+		tree,
+		conventions: settings.conventions,
+		commands,
+		preprocessor,
+		merged: stored && mergedFiles(stored),
+		isMultiConfig: build?.cache.get('CMAKE_GENERATOR') === 'Ninja Multi-Config',
+	});
 	const declared = generateDeclared(settings.lists, {root, buildPath, choices, commands});
 	const areDeclaredSelected = settings.lists.some(list => isSelected(list.file));
 	const selectedDeclared = areDeclaredSelected ? declared : {sources: [], tables: []};
@@ -102,7 +107,6 @@ export function loadProject(options: ProjectOptions, earlier?: Project): Project
 	return {
 		...location,
 		...found,
-		preprocessor,
 		ungenerated: originalCommands.filter(
 			command => !ofSources.has(command) && !isFile(command.file),
 		),
@@ -145,11 +149,6 @@ function lastCompileTimes({buildPath, sources}: Project): (source: string) => nu
 		sources.map(source => [source.path, sum(source.commands, timeOf) || source.instances.length]),
 	);
 	return source => costs.get(source) ?? 0;
-}
-
-function swappedFiles(root: string, stored: StoredPlan | undefined): Set<string> {
-	const sources = stored?.swaps.flatMap(swap => swap.sources) ?? [];
-	return new Set(sources.map(source => path.resolve(root, source.path)));
 }
 
 function commandsVersionOf({build, buildPath}: Location): string {

@@ -51,10 +51,7 @@ export function readDocument(
 	};
 
 	const file = context.tree.scan(source);
-	const own = context.commands.filter(({spelledFile}) =>
-		spelledFile.endsWith(path.basename(source)),
-	);
-	add(file, spellingOf(source, own), [source]);
+	add(file, spellingOf(source, context.commands), [source]);
 	return {file, fragments};
 }
 

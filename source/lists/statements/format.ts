@@ -22,17 +22,24 @@ export const statementsFormat: FileFormat = {
 	hasEvenCosts: false,
 	inPlace: 'markers',
 	matches: file => !file.endsWith('.in'),
+	yieldsToLeftovers: text =>
+		!signOfList.test(text) && (text.match(specialisations)?.length ?? 0) <= functionsOfOneInstance,
 	pieceName: (file, text) => (findMarkers(text) ? path.basename(file) : undefined),
 	read,
 };
 
-/** Enough to be worth a closer look where nothing is compiled, and a reason where scanning fails. */
-const plainSign =
-	/^[ \t]*template(?:\s+\w|\s*<\s*>)|^[A-Z][A-Z\d_]{3,}\s*[(;]|instantiate\w*\s*\(|INSTANTIATE|\.inst[">]/m;
+const signOfList =
+	/^[ \t]*template\s+\w|^[A-Z][A-Z\d_]{3,}\s*[(;]|instantiate\w*\s*\(|INSTANTIATE|\.inst[">]/m;
+const specialisations = /^[ \t]*template\s*<\s*>/gm;
+/** A generator often specialises a kernel's launcher together with a name or a size. */
+const functionsOfOneInstance = 3;
 
 function read(file: string, context: ReadContext): Source | undefined {
 	const markers = markersInForce(file, context);
-	const hasSign = (): boolean => markers !== undefined || plainSign.test(context.tree.text(file));
+	const text = context.tree.text(file);
+	// Without one, no reason is owed where scanning fails, and a file that is not compiled is skipped.
+	const hasSign = (): boolean =>
+		markers !== undefined || signOfList.test(text) || text.search(specialisations) >= 0;
 	if (!context.flags && !hasSign()) return undefined;
 	let subject: Subject;
 	try {

@@ -23,7 +23,7 @@ export function nameInstances(
 		const fragment = fragments[block.first];
 		if (!fragment) continue;
 		const pieces = block.pieces.filter(({role}) => role === 'instance');
-		const isListed = pieces.length > 1 || fragment.file !== file;
+		const isListed = pieces.length > 1 || fragment.file !== file || !isStatement(fragment);
 		const argumentsOf = argumentsReader(pieces);
 		for (const piece of pieces) {
 			const isWritten = pieces.length === 1 && block.first === block.last && isStatement(fragment);

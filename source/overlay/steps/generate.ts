@@ -10,7 +10,7 @@ import {asGenerated} from '../../state/manifest.ts';
 import {readSwappedNames, withoutOverlay} from '../../state/original-commands.ts';
 import {statePaths} from '../../state/paths.ts';
 import {readRefusals, withoutRefused} from '../../state/refusals.ts';
-import type {StoredPlan, SwappedSource} from '../../state/stored-plan.ts';
+import {mergedFiles, type StoredPlan, type SwappedSource} from '../../state/stored-plan.ts';
 import {isFile, isInside, statOf, writeIfChanged} from '../../support/files.ts';
 import {plural} from '../../support/text.ts';
 import {renderSwaps} from '../render.ts';
@@ -86,6 +86,7 @@ async function read(
 		conventions: plan.conventions,
 		commands,
 		cacheDirectory: paths.cache,
+		merged: mergedFiles(plan),
 	});
 	const declared =
 		own.length < files.length ? await readDeclared(plan, buildPath, commands) : undefined;
