@@ -1,11 +1,12 @@
+import type {Skipped} from '../lists/types.ts';
 import type {Progress} from '../model/progress.ts';
 import {describeBasis} from '../plan/explain.ts';
-import {forecast} from '../plan/simulate.ts';
 import {groupBy, sum} from '../support/collections.ts';
 import {displayPath} from '../support/files.ts';
 import {type Account, accountOf, activeInstances} from '../workspace/account.ts';
 import type {Project, ProjectOptions} from '../workspace/load.ts';
 import {tableNotices} from '../workspace/notices.ts';
+import {baselineOf} from '../workspace/outlook.ts';
 import type {Planning} from '../workspace/planning.ts';
 import {readProject} from './open.ts';
 
@@ -17,6 +18,9 @@ export type ListedFile = {
 	pieces?: number;
 };
 
+/** `path` and `line` show the cause, which may lie in a header of `source`. */
+type ListedSkip = {path: string; line: number; reason: string; fix?: string; source: string};
+
 /** What a project holds. Paths are relative to the source directory where they lie in it. */
 export type Listing = {
 	isConfigured: boolean;
@@ -25,8 +29,7 @@ export type Listing = {
 	basis: string;
 	files: ListedFile[];
 	lists: Array<{name: string; instances: number; files: number}>;
-	/** `path` and `line` show the cause, which may lie in a header of `source`. */
-	skipped: Array<{path: string; line: number; reason: string; fix?: string; source: string}>;
+	skipped: ListedSkip[];
 	/** Files with lists that this configuration does not compile. */
 	unbuilt: string[];
 	notices: string[];
@@ -34,24 +37,21 @@ export type Listing = {
 
 export async function listProject(options: ProjectOptions, progress: Progress): Promise<Listing> {
 	const planning = await readProject(options, progress);
-	const {project, workload, limits} = planning;
-	const shown = (file: string): string => displayPath(project.root, file);
+	const {project} = planning;
 	return {
 		isConfigured: project.build !== undefined,
 		account: accountOf(planning),
-		basis: describeBasis(forecast(workload, new Map(), limits)),
+		basis: describeBasis(baselineOf(planning)),
 		files: listFiles(project),
 		lists: listLists(planning),
-		skipped: project.skipped.map(({path, file, line, reason, fix}) => ({
-			path: shown(file),
-			line,
-			reason,
-			fix,
-			source: shown(path),
-		})),
-		unbuilt: project.unbuilt.map(shown),
+		skipped: project.skipped.map(entry => skippedJson(project.root, entry)),
+		unbuilt: project.unbuilt.map(file => displayPath(project.root, file)),
 		notices: tableNotices(planning),
 	};
+}
+
+export function skippedJson(root: string, {path, file, line, reason, fix}: Skipped): ListedSkip {
+	return {path: displayPath(root, file), line, reason, fix, source: displayPath(root, path)};
 }
 
 const ownTables = ({tables}: Project) => tables.filter(table => table.isBuiltByProject);

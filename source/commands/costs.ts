@@ -1,9 +1,10 @@
 import {readCosts} from '../actions/costs.ts';
 import {plural} from '../support/text.ts';
-import {describeOnly} from '../workspace/account.ts';
 import {progressOf, projectOptions} from './common.ts';
 import type {Handler} from './options.ts';
-import {note, print, printJson} from './output.ts';
+import {note, printJson} from './output.ts';
+import {selectionLines} from './text/account.ts';
+import {printSections} from './text/lines.ts';
 
 type Options = {probe?: boolean; export?: string};
 
@@ -14,7 +15,5 @@ export const costs: Handler<Options> = async (options, _operands, signal) => {
 	if (options.export) note(`Wrote ${options.export}; name it under costs in the config`);
 	if (options.json) return printJson(table);
 
-	print(`The costs of this selection are ${basis}`);
-	const selection = describeOnly({only});
-	if (selection) print(selection);
+	printSections([`The costs of this selection are ${basis}`, ...selectionLines({only})]);
 };

@@ -1,11 +1,10 @@
 import {type Listing, listProject} from '../actions/list.ts';
 import {sum} from '../support/collections.ts';
 import {formatCount, plural} from '../support/text.ts';
-import {describeOnly} from '../workspace/account.ts';
 import {progressOf, projectOptions} from './common.ts';
 import type {Handler} from './options.ts';
 import {printJson} from './output.ts';
-import {causeLines, overviewLines, type Room, targetLines} from './text/account.ts';
+import {causeLines, overviewLines, type Room, selectionLines, targetLines} from './text/account.ts';
 import {type Line, printSections, table, warning} from './text/lines.ts';
 
 type Options = {lists?: boolean; all?: boolean};
@@ -61,6 +60,5 @@ function summaryLines({files, account, unbuilt}: Listing): Line[] {
 	parts.push(`${formatCount(whole)} left whole`);
 	if (unbuilt.length > 0)
 		parts.push(`${formatCount(unbuilt.length)} not compiled in this configuration`);
-	const only = describeOnly(account);
-	return [parts.join('; '), ...(only ? [warning(only)] : [])];
+	return [parts.join('; '), ...selectionLines(account)];
 }

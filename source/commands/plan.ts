@@ -1,93 +1,89 @@
-import {readProject} from '../actions/open.ts';
-import {chosenPlan} from '../actions/plan.ts';
-import {describeBasis, describeBound} from '../plan/explain.ts';
+import {previewPlan} from '../actions/preview.ts';
+import {basisShares} from '../plan/explain.ts';
 import {instanceJobs} from '../plan/jobs.ts';
 import type {Plan} from '../plan/planner.ts';
-import {forecast} from '../plan/simulate.ts';
-import type {Job} from '../plan/types.ts';
-import {descending, unique} from '../support/collections.ts';
-import {columns, formatBytes, formatSeconds, plural, shortenMiddle} from '../support/text.ts';
+import type {ScheduledJob} from '../plan/types.ts';
+import {formatSeconds, plural} from '../support/text.ts';
 import {selectedOutputs} from '../workspace/load.ts';
 import {planNotices, turnedOff} from '../workspace/notices.ts';
+import {type Outlook, outlookOf} from '../workspace/outlook.ts';
 import type {Planning} from '../workspace/planning.ts';
-import {saveSavedPlan} from '../workspace/saved-plan.ts';
-import {projectOptions} from './common.ts';
+import {progressOf, projectOptions} from './common.ts';
 import type {Handler} from './options.ts';
-import {note, outputWidth, print, printJson} from './output.ts';
+import {note, printJson} from './output.ts';
+import {selectionLines} from './text/account.ts';
+import {heading, type Line, printSections, warning} from './text/lines.ts';
+import {certaintyLines, comparisonLines, compileLines, gainLines, priceLines} from './text/plan.ts';
 
-export const plan: Handler<{save?: string}> = async (options, _operands, signal) => {
-	const planning = await readProject(projectOptions(options), {signal, onStep: note});
-	const planned = chosenPlan(planning, options);
-	if (options.save) {
-		saveSavedPlan(options.save, planning, planned);
-		note(`Saved the plan to ${options.save}`);
-	}
-	if (options.json) printJson(planJson(planning, planned));
-	else print(...planLines(planning, planned));
+const compilesShown = 8;
+
+export const plan: Handler<{save?: string; all?: boolean}> = async (options, _operands, signal) => {
+	const request = {...options, ...progressOf(signal)};
+	const {planning, plan: planned} = await previewPlan(projectOptions(options), request);
+	if (options.save) note(`Saved the plan to ${options.save}`);
+	const outlook = outlookOf(planning, planned);
+	if (options.json) return printJson(planJson(planning, planned, outlook));
+
+	printSections(
+		compileLines(planned, options.all ? Infinity : compilesShown),
+		...forecastSections(planning, planned, outlook),
+		planned.jobs.length > 0 ? [heading(nextStep(planning, outlook))] : [],
+	);
 };
 
-export function planJson(planning: Planning, planned: Plan): object {
-	const {limits, costs, workload} = planning;
-	const describe = ({items, seconds, bytes, target, kind, name, basis}: Job) => ({
-		instances: items.length,
-		seconds,
-		peakBytes: Math.round(bytes),
-		target,
-		kind,
-		name,
-		basis,
-	});
+export function forecastSections(planning: Planning, planned: Plan, outlook: Outlook): Line[][] {
+	const {project, choices, limits} = planning;
+	const notices = [...planNotices(planning, planned).map(warning), ...selectionLines(choices)];
+	if (planned.jobs.length === 0)
+		return [project.tables.length > 0 ? [] : ['Nothing to plan; see shard-tui list'], notices];
+	return [
+		comparisonLines(planned, outlook, limits),
+		[...gainLines(outlook), ...certaintyLines(planned, outlook), ...priceLines(outlook)],
+		notices,
+	];
+}
+
+function nextStep({project}: Planning, {probe, commandSeconds}: Outlook): string {
+	if (!project.build) return 'Next: configure with cmake -G Ninja, so that the real flags are known';
+	const build = `shard-tui build with these options, about ${formatSeconds(commandSeconds)}`;
+	if (!probe) return `Next: ${build}`;
+	const work = `${plural(probe.compiles, 'small compile')}, about ${formatSeconds(probe.seconds)}`;
+	return `Next: shard-tui costs --probe replaces the guesses (${work}); then shard-tui build`;
+}
+
+export function planJson(planning: Planning, planned: Plan, outlook: Outlook): object {
+	const {limits, costs, choices, project} = planning;
+	const withInstances = new Set(instanceJobs(planned));
+	const {schedule, bound} = planned;
 	return {
-		shards: instanceJobs(planned).map(describe),
-		wallSeconds: planned.wallSeconds + costs.startupSeconds,
+		shards: schedule.filter(({job}) => withInstances.has(job)).map(jobJson),
+		otherJobs: schedule.filter(({job}) => !withInstances.has(job)).map(jobJson),
+		wallSeconds: outlook.wallSeconds,
+		range: outlook.range,
+		basis: basisShares(planned),
 		cpuSeconds: planned.cpuSeconds,
-		lowerBoundSeconds: planned.bound.seconds + costs.startupSeconds,
-		lowerBoundCause: planned.bound.cause,
 		peakBytes: Math.round(planned.peakBytes),
-		unshardedWallSeconds: forecast(workload, new Map(), limits).wallSeconds + costs.startupSeconds,
-		jobs: Math.min(limits.jobs, planned.safeJobs),
+		lowerBoundSeconds: bound.seconds + costs.startupSeconds,
+		lowerBoundCause: bound.cause,
+		unshardedWallSeconds: outlook.baselineSeconds,
+		unshardedCpuSeconds: outlook.baseline.cpuSeconds,
+		baselineExceedsMemory: outlook.baseline.exceedsMemory,
+		gains: outlook.gains,
+		price: outlook.price,
+		commandSeconds: outlook.commandSeconds,
+		heldBack: planned.heldBack,
+		probe: outlook.probe,
+		jobs: planned.slots,
 		memoryBytes: limits.memory,
+		only: choices.only,
 		dropped: turnedOff(planning),
 		notices: planNotices(planning, planned),
-		outputs: selectedOutputs(planning.project),
+		outputs: selectedOutputs(project),
 	};
 }
 
-const jobsShown = 20;
-
-export function planLines(planning: Planning, planned: Plan): string[] {
-	const {limits, costs, workload} = planning;
-	if (planned.jobs.length === 0)
-		return planning.project.tables.length > 0
-			? planNotices(planning, planned)
-			: ['No lists found; see shard-tui list'];
-	const original = forecast(workload, new Map(), limits);
-	const jobs = descending(instanceJobs(planned), job => job.seconds);
-	const contents = (job: Job): string =>
-		job.kind === 'whole' ? job.name : unique(job.items.map(item => item.list)).join(', ');
-	const rows = jobs
-		.slice(0, jobsShown)
-		.map(job => [
-			job.kind,
-			String(job.items.length),
-			formatSeconds(job.seconds),
-			formatBytes(job.bytes),
-			job.basis,
-			shortenMiddle(contents(job), outputWidth() - 48),
-		]);
-	const wall = (seconds: number): string => formatSeconds(seconds + costs.startupSeconds);
-	return [
-		...(rows.length > 0
-			? columns([['', 'instances', 'time', 'memory', 'basis', 'contents'], ...rows], 'lrrrll')
-			: []),
-		...(jobs.length > jobsShown ? [`…and ${jobs.length - jobsShown} shorter ones`] : []),
-		'',
-		`${plural(planned.shards.length, 'shard')}, simulated at ${plural(limits.jobs, 'job')} from costs that are ${describeBasis(planned)}`,
-		`Wall ${wall(original.wallSeconds)} → ${wall(planned.wallSeconds)}   CPU ${formatSeconds(original.cpuSeconds)} → ${formatSeconds(planned.cpuSeconds)}   memory ${formatBytes(planned.peakBytes)} of ${formatBytes(limits.memory)}`,
-		shortenMiddle(
-			`Lower bound ${wall(planned.bound.seconds)}, set by ${describeBound(planned.bound)}`,
-			2 * outputWidth(),
-		),
-		...planNotices(planning, planned),
-	];
+function jobJson({job, slot, start, end}: ScheduledJob): object {
+	const {items, seconds, bytes, target, kind, name, basis, doubt, output} = job;
+	const figures = {instances: items.length, seconds, peakBytes: Math.round(bytes)};
+	return {...figures, target, kind, name, output, basis, doubt, slot, start, end};
 }

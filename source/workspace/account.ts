@@ -84,6 +84,9 @@ export function describeOnly({only = []}: Choices): string | undefined {
 export const activeInstances = (source: BuiltSource): number =>
 	sum(source.instances, instance => Number(instance.isActive));
 
+/** The project's own build has no lean host pass. */
+const ownSeconds = (job: Job): number => (job.withoutLean ?? job).cpuSeconds;
+
 type WhenWhole = (command: CompileCommand | undefined) => Treatment;
 
 function countSources(family: Family, {declared}: Project, whenWhole: WhenWhole): Counted[] {
@@ -94,7 +97,7 @@ function countSources(family: Family, {declared}: Project, whenWhole: WhenWhole)
 		const counted = {
 			target: family.target,
 			compiles: Math.max(source.commands.length, jobs.length),
-			seconds: sum(jobs, job => job.cpuSeconds),
+			seconds: sum(jobs, ownSeconds),
 			instances: activeInstances(source),
 		};
 		if (!isAlone || declared.sources.includes(source))
@@ -108,7 +111,7 @@ function countSources(family: Family, {declared}: Project, whenWhole: WhenWhole)
 
 function countOthers(project: Project, workload: Workload, whenWhole: WhenWhole): Counted[] {
 	const others = workload.targets.flatMap(target => target.others);
-	const secondsByOutput = new Map(others.map(job => [job.output, job.cpuSeconds]));
+	const secondsByOutput = new Map(others.map(job => [job.output, ownSeconds(job)]));
 	return findWholeCompiles(project).map(({command, kind, file, line, reason, fix}) => ({
 		target: command.target,
 		compiles: 1,

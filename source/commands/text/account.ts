@@ -1,13 +1,15 @@
+import type {Choices} from '../../model/choices.ts';
 import {formatCount, formatPercent, formatSeconds, plural} from '../../support/text.ts';
 import {
 	type Account,
 	type Cause,
+	describeOnly,
 	type Share,
 	type Tally,
 	type Treatment,
 	treatmentNames,
 } from '../../workspace/account.ts';
-import {fitted, heading, type Line, subdued, table} from './lines.ts';
+import {fitted, heading, type Line, subdued, table, warning} from './lines.ts';
 
 /** How many of each to show. */
 export type Room = {targets: number; causes: number; filesOfCause: number};
@@ -72,4 +74,10 @@ function describeCause(cause: Cause, filesShown: number): Line[] {
 		...lines.map(line => subdued(`  ${fitted(line, 2)}`)),
 		...(hint ? [`  ${hint}`] : []),
 	];
+}
+
+/** `--only` is remembered, so every command says when it leaves part of the build out. */
+export function selectionLines(choices: Choices): Line[] {
+	const line = describeOnly(choices);
+	return line ? [warning(line)] : [];
 }
