@@ -18,7 +18,7 @@ export async function initConfig(options: ProjectOptions, progress: Progress): P
 	if (existing)
 		throw new UserError(`${existing} already exists.`, 'Edit it, or delete it to start again.');
 
-	const {project} = await readProject(options, progress);
+	const {project} = await readProject(options, {...progress, skipsChecks: true});
 	const file = path.join(root, configName);
 	writeIfChanged(file, configText(project));
 	return file;

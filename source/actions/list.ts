@@ -36,7 +36,7 @@ export type Listing = {
 };
 
 export async function listProject(options: ProjectOptions, progress: Progress): Promise<Listing> {
-	const planning = await readProject(options, progress);
+	const planning = await readProject(options, {...progress, skipsChecks: true});
 	const {project} = planning;
 	return {
 		isConfigured: project.build !== undefined,

@@ -1,9 +1,9 @@
 import {failureHeadings, progressLine, resultLines} from '../actions/build/describe.ts';
 import {type BuildOptions, type BuildResult, succeeded} from '../actions/build/run.ts';
 import {type Built, build as buildProject} from '../actions/build.ts';
+import {skippedJson} from '../actions/list.ts';
 import {asJson} from '../profile/exports.ts';
 import {exitCodes} from '../support/errors.ts';
-import {skippedJson} from '../actions/list.ts';
 import {progressOf, projectOptions} from './common.ts';
 import type {Handler} from './options.ts';
 import {canShowStatus, note, printJson, showStep} from './output.ts';

@@ -44,7 +44,8 @@ export function forecastSections(planning: Planning, planned: Plan, outlook: Out
 }
 
 function nextStep({project}: Planning, {probe, commandSeconds}: Outlook): string {
-	if (!project.build) return 'Next: configure with cmake -G Ninja, so that the real flags are known';
+	if (!project.build)
+		return 'Next: configure with cmake -G Ninja, so that the real flags are known';
 	const build = `shard-tui build with these options, about ${formatSeconds(commandSeconds)}`;
 	if (!probe) return `Next: ${build}`;
 	const work = `${plural(probe.compiles, 'small compile')}, about ${formatSeconds(probe.seconds)}`;

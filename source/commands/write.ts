@@ -40,7 +40,8 @@ async function preview(options: CommonOptions & Options, signal: AbortSignal): P
 	const request = {...options, ...progressOf(signal)};
 	const {planning, review} = await previewChanges(projectOptions(options), request);
 	if (options.json) printJson({upToDate: !hasEffect(review), ...reviewJson(review)});
-	else printSections([...reviewLines(review), ...selectionLines(planning.choices), summaryOf(review)]);
+	else
+		printSections([...reviewLines(review), ...selectionLines(planning.choices), summaryOf(review)]);
 	return options.check && hasEffect(review) ? exitCodes.failed : exitCodes.done;
 }
 
@@ -49,7 +50,11 @@ async function checkSavedPlan(
 	file: string,
 	signal: AbortSignal,
 ): Promise<number> {
-	const {added, removed} = await compareSavedPlan(projectOptions(options), file, progressOf(signal));
+	const {added, removed} = await compareSavedPlan(
+		projectOptions(options),
+		file,
+		progressOf(signal),
+	);
 	const upToDate = added + removed === 0;
 	if (options.json) printJson({upToDate, added, removed});
 	else if (upToDate) print(`${file} is up to date`);

@@ -29,7 +29,9 @@ export function adviceLines({advice, planning}: Built): Line[] {
 	const lines: Line[] = [...advice.notes.map(line => fitted(line, 0)), ...others.map(withFlags)];
 	if (best) lines.push(heading(`Next: ${withFlags(best)}`));
 	else if (planning.project.stored?.swaps.length)
-		lines.push(heading("Next: shard-tui verify --original compares it with the project's own build"));
+		lines.push(
+			heading("Next: shard-tui verify --original compares it with the project's own build"),
+		);
 	return lines;
 }
 
