@@ -23,7 +23,7 @@ foreach(target IN LISTS data.targets)
   add_custom_command(
     OUTPUT "${step}.checked"
     COMMAND ${run} -Dstep=check -Dtarget=${target} -P "${state}/step.cmake"
-    DEPENDS "${objects}"
+    DEPENDS "${objects}" ${files}
     COMMENT "Checking the shards of ${target}"
     VERBATIM)
   list(APPEND stamps "${step}.generated" "${step}.checked")
