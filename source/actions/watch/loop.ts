@@ -94,8 +94,10 @@ export class WatchLoop {
 			return onOutlook(held);
 		}
 
+		// A build that was finished without shards gets them too: they make the coming edits cheap.
+		const firstPlanOptions = {keepsBuilt: true, rebalance: planning.project.stored === undefined};
 		const written = await writeOverlay(planning, {
-			makePlan: current => planFor(current, isFirst ? {keepsBuilt: true} : {keepsWritten: true}),
+			makePlan: current => planFor(current, isFirst ? firstPlanOptions : {keepsWritten: true}),
 			mayKeep: upToDateTest(planning.project),
 			reload,
 			signal,

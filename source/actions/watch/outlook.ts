@@ -4,7 +4,7 @@ import type {Written} from '../../overlay/write.ts';
 import {readRefusals} from '../../state/refusals.ts';
 import {formatSeconds, plural} from '../../support/text.ts';
 import type {Project} from '../../workspace/load.ts';
-import {compilesOf, secondsLeft, staleCompiles} from '../build/compiles.ts';
+import {pendingWork} from '../build/compiles.ts';
 
 /** Where the loop stands after an edit. */
 export type Outlook = {
@@ -35,11 +35,9 @@ export function rebuildOutlook(
 	changes: string[],
 	wasSaved: boolean,
 ): Outlook {
-	const {planning, plan, review} = written;
-	const pending = staleCompiles(written, compilesOf(written), targets);
-	const slots = Math.min(planning.limits.jobs, plan.safeJobs);
-	const time = formatSeconds(planning.costs.startupSeconds + secondsLeft(pending, slots));
-	const withKernels = pending.filter(({job}) => job.items.length > 0).length;
+	const {review} = written;
+	const {compiles: pending, withKernels, seconds} = pendingWork(written, targets);
+	const time = formatSeconds(seconds);
 	const lines = [
 		...changes,
 		pending.length > 0
