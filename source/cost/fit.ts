@@ -10,7 +10,7 @@ import type {Cost, FamilyCosts, Observation, SharedCosts} from './types.ts';
 /** Fitting is cubic in this. */
 export const maximumObservations = 160;
 
-const noise = {whole: 0.03, part: 0.2, cheapest: 0.02};
+const noise = {whole: 0.03, part: 0.2, loneFile: 0.25, cheapest: 0.02};
 const leanSpread = 0.15;
 const manySingles = 5;
 
@@ -79,6 +79,13 @@ function termsOf(terms: Terms, {members, unknown, isPart}: Seen): Term[] {
 	return [...known, {prior: prior * unknown, factors: [...terms.scale.factors, {spread: 1}]}];
 }
 
+/** Files that are compiled alone differ mostly in work that they would share in a shard. */
+function noiseOf({isPart, members}: Seen): number {
+	if (isPart) return noise.part;
+	const isLoneFile = members.length === 1 && members[0]?.traits.kind === 'merged';
+	return isLoneFile ? noise.loneFile : noise.whole;
+}
+
 function fitTime(terms: Terms, seen: Seen[], lean: Term): Fitted {
 	const leanly = ({prior, factors}: Term): Term => ({
 		prior: prior * lean.prior,
@@ -91,11 +98,7 @@ function fitTime(terms: Terms, seen: Seen[], lean: Term): Fitted {
 	});
 	const timed = seen.filter(({seconds}) => seconds > 0);
 	const samples = timed.map(observation =>
-		sampleOf(
-			observation,
-			termsOf(terms, observation),
-			observation.isPart ? noise.part : noise.whole,
-		),
+		sampleOf(observation, termsOf(terms, observation), noiseOf(observation)),
 	);
 
 	// Among many compiles of one statement each, the cheapest is nearly all set-up.
@@ -114,7 +117,9 @@ function fitTime(terms: Terms, seen: Seen[], lean: Term): Fitted {
 function fitMemory(terms: Terms, seen: Seen[]): Fitted {
 	const samples = seen.flatMap((observation): Sample[] => {
 		const {bytes: measured} = observation;
-		return measured ? [{terms: termsOf(terms, observation), measured, noise: noise.whole}] : [];
+		return measured
+			? [{terms: termsOf(terms, observation), measured, noise: noiseOf(observation)}]
+			: [];
 	});
 	return {terms, fit: fitFactors(samples)};
 }
@@ -154,9 +159,9 @@ function costsOfMembers(
 		},
 	]);
 	const called = members.filter(({traits}) => traits.kind !== 'merged');
-	const sites = uniqueBy(called, ({instance}) => instance.site).map(({instance}) => [
-		instance.site,
-		costOf(terms => terms.site(instance)),
+	const sites = uniqueBy(called, ({instance}) => instance.site).map(member => [
+		member.instance.site,
+		costOf(terms => terms.site(member)),
 	]);
 	const instances = members.map(member => [member.instance.id, costOf(terms => terms.own(member))]);
 	return {

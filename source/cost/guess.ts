@@ -43,10 +43,10 @@ const rules: Record<Language, Rules> = {
 			instance: [0.7, 16, 8, 90],
 		},
 		merged: {
-			template: [0.2, 6, 5, 200],
+			template: [0.2, 8.5, 5, 220],
 			shape: free,
-			group: [0.1, 3, 2, 60],
-			instance: [0.6, 1.3, 6, 30],
+			group: [0.05, 0.3, 1, 3],
+			instance: [0.6, 1.5, 6, 25],
 		},
 	},
 	cuda: {
@@ -69,8 +69,8 @@ const rules: Record<Language, Rules> = {
 		merged: {
 			template: [0.2, 0.4, 5, 30],
 			shape: free,
-			group: [0.1, 0.2, 2, 10],
-			instance: [0.5, 0.3, 6, 15],
+			group: [0.05, 0.1, 1, 3],
+			instance: [0.5, 0.3, 6, 20],
 		},
 	},
 	'c++': {
@@ -125,6 +125,9 @@ export function instanceKindOf({standIn, hasEvenCosts}: Format): InstanceKind {
 	if (standIn === 'none') return 'merged';
 	return hasEvenCosts ? 'row' : 'statement';
 }
+
+/** Equal for instances with the same traits. Statements of several templates can be one group. */
+export const rowKey = ({group, kernel}: Instance): string => group + kernel;
 
 /** What the text of a row says about its cost. `keys` name its terms, the same in every family. */
 export type Traits = {kind: InstanceKind; weight: number; keys: Record<TermKind, string>};

@@ -8,6 +8,7 @@ import {
 	guessFile,
 	guessTerm,
 	instanceKindOf,
+	rowKey,
 	type TermKind,
 	type Traits,
 	traitsOf,
@@ -42,7 +43,7 @@ export class CostModel {
 	}
 
 	traits(instance: Instance, source: Source): Traits {
-		return cached(this.#traits, instance.group, () => traitsOf(instance, source));
+		return cached(this.#traits, rowKey(instance), () => traitsOf(instance, source));
 	}
 
 	family(source: Source, evidence: Evidence): FamilyModel {

@@ -5,6 +5,7 @@ import {
 	type Evidence,
 	guessFile,
 	guessTerm,
+	rowKey,
 	type TermKind,
 	type Traits,
 	traitsOf,
@@ -33,7 +34,7 @@ export function membersOf(sources: Source[], observations: Observation[]): Map<s
 
 	const uses = sources.flatMap(source => source.instances.map(instance => ({instance, source})));
 	const members = new Map<string, Member>();
-	for (const row of groupBy(uses, use => use.instance.group).values()) {
+	for (const row of groupBy(uses, use => rowKey(use.instance)).values()) {
 		const [first] = row;
 		const traits = traitsOf(first.instance, first.source);
 		// The lower median, so that of two uses the larger is the exception.
@@ -57,7 +58,7 @@ const spreads = {
 	template: 0.4,
 	row: 0.3,
 	merged: 0.2,
-	statement: 1.2,
+	statement: 0.9,
 	site: 0.3,
 	use: 0.2,
 	excess: 0.8,
@@ -90,8 +91,10 @@ export class Terms {
 		return {prior, factors: [this.#factor('scale'), this.#factor('setup')]};
 	}
 
-	site({site}: Instance): Term {
-		return {prior: 1, factors: [this.#factor('site', site)]};
+	/** The site of a statement tells its template from the others in its file. */
+	site({instance, traits}: Member): Term {
+		const kind = traits.kind === 'statement' ? traits.kind : 'site';
+		return {prior: 1, factors: [this.#factor(kind, `at ${instance.site}`)]};
 	}
 
 	/** For `instance`, one use of the row at an ordinary call. */
@@ -109,7 +112,7 @@ export class Terms {
 		const {instance, traits, excessSize} = member;
 		const {prior, factors} = this.of('instance', member);
 		const use = this.#factor('use', instance.id);
-		const site = traits.kind === 'merged' ? [] : this.site(instance).factors;
+		const site = traits.kind === 'merged' ? [] : this.site(member).factors;
 		const ordinary = {prior, factors: [...factors, ...site, use]};
 		if (excessSize <= ordinaryExcess) return [ordinary];
 

@@ -1,4 +1,4 @@
-import type {Evidence} from '../cost/guess.ts';
+import {type Evidence, rowKey} from '../cost/guess.ts';
 import {emptyShardName, standInName} from '../cost/keys.ts';
 import {type CostModel, type FamilyModel, ownCost} from '../cost/model.ts';
 import {defaultHostShare, guessLeanFactor, type Scale, scaleOf} from '../cost/passes.ts';
@@ -83,7 +83,7 @@ export function priceFamily(first: BuiltSource, setting: Setting, model: CostMod
 		leanFactor: time / scale.plainTime,
 		timed: timedCompiles(costs, scale, setting.isLean),
 		itemOf(instance, source, list) {
-			const {shares, usual} = cached(rows, instance.group, () => priceRow(instance, source));
+			const {shares, usual} = cached(rows, rowKey(instance), () => priceRow(instance, source));
 			const [seconds, bytes] = ownCost(costs.known, instance, usual);
 			const group = shares[2];
 			return {

@@ -177,7 +177,13 @@ function buildFamily(
 			job.output = piece.command?.output;
 			family.whole.push(job);
 		}
-		if (!family.isMerged) family.standIns.push(fileJob('stand-in', name, setting, model));
+		if (family.isMerged) continue;
+		const hasCode = source.format.standIn === 'dispatcher' || source.standInHasCode;
+		family.standIns.push(
+			hasCode
+				? fileJob('stand-in', name, setting, model)
+				: {...family.spare, kind: 'stand-in', name},
+		);
 	}
 	family.items = [...priced.values()].filter(item => !dropped.has(item.instance.id));
 	return family;
