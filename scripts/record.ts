@@ -1,123 +1,82 @@
-// Records the real program on the demo, in tmux, as the animated SVG of the README.
+// Records the real program on the demo, in tmux: the README's animation and the manual's pictures.
+// Usage: npm run media [-- --backend cuda|hip|cpu]. The times in them are this machine's.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import {setTimeout as sleep} from 'node:timers/promises';
+import {parseArgs} from 'node:util';
 import {execa} from 'execa';
-import {join} from 'shlex';
+import {cli, startTerminal} from '../test/helpers/terminal.ts';
+import {drawAnimation, type Frame} from './record/svg.ts';
 
-type Frame = {screen: string; seconds: number};
+const size = {width: 100, height: 32};
+const buildFrames = 14;
 
-const [width, height] = [100, 20];
-const [cellWidth, cellHeight, margin] = [8.4, 18, 14];
-const [background, foreground] = ['#14161b', '#dcdfe4'];
-const colors: Record<string, string> = {31: '#ef6b73', 32: '#8fd18a', 33: '#e8c274', 36: '#5fc4d8'};
-
-const directory = fs.mkdtempSync(path.join(os.tmpdir(), 'shard-tui-record-'));
-const command = [
-	process.execPath,
-	path.resolve('dist/cli.js'),
-	'demo',
-	path.join(directory, 'tilekit'),
-	'--backend',
-	'cpu',
-];
-const tmux = async (...words: string[]): Promise<string> =>
-	(await execa('tmux', ['-u', '-f', '/dev/null', '-S', path.join(directory, 'tmux'), ...words]))
-		.stdout;
+const {backend} = parseArgs({options: {backend: {type: 'string', default: 'cpu'}}}).values;
+const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'shard-tui-record-'));
+const demo = path.join(scratch, 'tilekit');
 const frames: Frame[] = [];
-
-async function show(seconds: number, ...keys: string[]): Promise<string> {
-	if (keys.length > 0) await tmux('send-keys', ...keys);
-	await sleep(900);
-	const screen = await tmux('capture-pane', '-p', '-e', '-N');
-	frames.push({screen, seconds});
-	return screen;
-}
+const pictures = new Map<string, string>();
 
 try {
-	// One build without shards gives the planner real costs, and something to improve on.
-	await execa(command[0]!, [...command.slice(1), '--strategy', 'modulo', '--shards', '4']);
-	await tmux('new-session', '-d', '-x', String(width), '-y', String(height), join(command));
-	await sleep(1500);
-	await show(2.5);
-	await show(1.2, 'm');
-	await show(2.5, 'm');
-	for (const key of ['Down', 'Right', 'Right', 'Right', 'a']) await show(0.9, key);
-	await show(2, 'o');
-	await show(0.6, 'Escape');
-	await show(2, 'w');
-	await show(0.6, 'Enter');
-	await show(0.6, 'b');
-	while (!(await show(0.35)).includes('Result'));
-	await show(5);
-	await tmux('kill-server');
+	await timeOriginalBuild();
+	// With CI or NO_COLOR set, the screens would have no colour.
+	const env = {FORCE_COLOR: '1', NO_COLOR: ''};
+	const terminal = await startTerminal(demo, ['--strategy', 'balanced'], {...size, env});
+	await tour(terminal).finally(terminal.close);
 } finally {
-	fs.rmSync(directory, {recursive: true});
+	fs.rmSync(scratch, {recursive: true});
+}
+save('demo', frames);
+for (const [name, screen] of pictures) save(name, [{screen, seconds: 1}]);
+
+/** One build without shards, so that the comparison is with measured times. */
+async function timeOriginalBuild(): Promise<void> {
+	console.log('Building the demo as it is');
+	const plainly = ['--backend', backend, '--strategy', 'none', '--no-lean'];
+	await execa(process.execPath, [cli, 'demo', demo, ...plainly]);
+	await execa('ninja', ['-C', path.join(demo, 'build'), '-t', 'clean']);
 }
 
-function draw(screen: string): string {
-	let style = {color: foreground, isBold: false, isDim: false, isInverse: false};
-	const plain = style;
-	const lines = screen.split('\n').flatMap((line, row) => {
-		let column = 0;
-		return line.split(/\x1B\[([\d;]*)m/).flatMap((piece, index) => {
-			if (index % 2 === 1) {
-				for (const code of piece.split(';')) {
-					const changes = {
-						1: {isBold: true},
-						2: {isDim: true},
-						7: {isInverse: true},
-						22: {isBold: false, isDim: false},
-						27: {isInverse: false},
-						39: {color: foreground},
-					};
-					style =
-						Number(code) === 0
-							? plain
-							: {
-									...style,
-									color: colors[code] ?? style.color,
-									...changes[Number(code) as keyof typeof changes],
-								};
-				}
-				return [];
-			}
-			const [left, y] = [margin + column * cellWidth, margin + row * cellHeight];
-			const span = (offset: number, cells: number, name: string): string =>
-				`x="${(left + offset * cellWidth).toFixed(1)}" ${name}="${(cells * cellWidth).toFixed(1)}"`;
-			column += piece.length;
-			const fill = style.isInverse ? background : style.color;
-			const attributes = `${style.isBold ? ' font-weight="bold"' : ''}${style.isDim ? ' opacity=".55"' : ''}`;
-			return [
-				...(style.isInverse && piece
-					? [
-							`<rect ${span(0, piece.length, 'width')} y="${y}" height="${cellHeight}" fill="${style.color}"/>`,
-						]
-					: []),
-				// Viewers differ in how they treat runs of spaces, so each run of words is placed by itself.
-				...Array.from(
-					piece.matchAll(/\S+(?: \S+)*/g),
-					({0: words, index: offset}) =>
-						`<text ${span(offset, words.length, 'textLength')} y="${y + 14}" fill="${fill}"${attributes}>${words.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</text>`,
-				),
-			];
-		});
-	});
-	return lines.join('');
+async function tour(terminal: Awaited<ReturnType<typeof startTerminal>>): Promise<void> {
+	const capture = (): Promise<string> => terminal.screen('-e', '-N');
+	const show = async (keys: string[], expected: RegExp, seconds: number, picture?: string) => {
+		await terminal.press(...keys, expected);
+		await terminal.waitFor(text => !/planning…|Expanding/.test(text));
+		const screen = await capture();
+		frames.push({screen, seconds});
+		if (picture) pictures.set(picture, screen);
+	};
+
+	console.log('Recording the planner');
+	await show([], /whole build/, 4, 'planner');
+	await show(['Enter'], /list, by time/, 2.5, 'lists');
+	await show(['Enter'], /line +cost/, 3, 'instances');
+	await show(['Escape'], /list, by time/, 0.6);
+	await show(['+'], /‹ \d+ ›/, 1);
+	await show(['+'], /‹ \d+ ›/, 1);
+	await show(['a'], /all automatic/, 1);
+	await show(['Escape', 'o'], /Space turns off/, 2.5, 'options');
+	await show(['Escape'], /whole build/, 1);
+
+	console.log('Recording the build');
+	await terminal.press('b', /Running now/);
+	const building = [];
+	for (let screen = await capture(); screen.includes('Running now'); screen = await capture()) {
+		building.push(screen);
+		await sleep(1000);
+	}
+	const step = Math.ceil(building.length / buildFrames);
+	const kept = building.filter((_, index) => index % step === 0);
+	frames.push(...kept.map(screen => ({screen, seconds: 0.4})));
+	pictures.set('build', building[Math.floor(building.length * 0.6)]);
+	await show([], /What you got +Built in/, 6, 'result');
+	console.log(await terminal.screen());
 }
 
-const total = frames.reduce((sum, frame) => sum + frame.seconds, 0);
-let clock = 0;
-const groups = frames.map(({screen, seconds}, index) => {
-	const keyTimes = [0, clock / total, Math.min(1, (clock += seconds) / total)]
-		.map(time => time.toFixed(4))
-		.join(';');
-	const animation = `<animate attributeName="visibility" values="hidden;visible;hidden" keyTimes="${keyTimes}" calcMode="discrete" dur="${total.toFixed(1)}s" repeatCount="indefinite"/>`;
-	return `<g visibility="${index === 0 ? 'visible' : 'hidden'}">${animation}${draw(screen)}</g>`;
-});
-const size = `width="${width * cellWidth + 2 * margin}" height="${height * cellHeight + 2 * margin}"`;
-fs.writeFileSync(
-	'media/demo.svg',
-	`<svg xmlns="http://www.w3.org/2000/svg" ${size} font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" font-size="14">\n<rect ${size} rx="8" fill="${background}"/>\n${groups.join('\n')}\n</svg>\n`,
-);
+function save(name: string, shown: Frame[]): void {
+	fs.writeFileSync(
+		path.join(import.meta.dirname, '../media', `${name}.svg`),
+		drawAnimation(shown, size),
+	);
+}

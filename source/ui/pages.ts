@@ -1,72 +1,93 @@
-import wrapAnsi from 'wrap-ansi';
-import {placeOf} from '../lists/describe.ts';
-import type {Item} from '../plan/types.ts';
-import {sectionLines} from '../profile/exports.ts';
-import {headline, reportSections} from '../profile/report.ts';
-import type {BuildRecord} from '../state/history.ts';
-import {cached} from '../support/collections.ts';
-import {formatSeconds, printable} from '../support/text.ts';
-import {bindingsOn} from './keys.ts';
-import type {Lines, ScreenName} from './state.ts';
-import {accent, bad, fit, good, strong, subdued} from './theme.ts';
+import type {InPlacePreview} from '../actions/in-place.ts';
+import type {Preview} from '../actions/replan.ts';
+import type {Verified} from '../actions/verify.ts';
+import {reviewLines, reviewSummary} from '../overlay/describe.ts';
+import type {Review} from '../overlay/review.ts';
+import {describeBound} from '../plan/explain.ts';
+import type {Plan} from '../plan/planner.ts';
+import {firstFew, formatSeconds, plural} from '../support/text.ts';
+import type {Cause} from '../workspace/account.ts';
+import {planNotices} from '../workspace/notices.ts';
+import type {Planning} from '../workspace/planning.ts';
+import type {Page} from './state.ts';
+import {describeChoices} from './text/choices.ts';
+import {blank, heading, type Paragraph, paragraphs} from './text/paragraphs.ts';
+import type {Tone} from './theme.ts';
 
-/** Laid out once for each width, since a page may be long and every scroll asks for it. */
-export function page(layOut: Lines): Lines {
-	const byWidth = new Map<number, string[]>();
-	return width => cached(byWidth, width, () => layOut(width));
+export const writePage = (
+	planning: Planning,
+	{plan, review}: {plan: Plan; review: Review},
+): Page => ({
+	title: 'Write into the build directory?',
+	content: [
+		heading(reviewSummary(review)),
+		{text: 'The source tree is not touched, and R takes everything out again.'},
+		...paragraphs(planNotices(planning, plan), 'warning'),
+		blank,
+		...paragraphs(reviewLines(review)),
+	],
+});
+
+export const restorePage: Page = {
+	title: 'Restore the original build?',
+	content: paragraphs([
+		'This takes the shards out of the build and undoes edits made in place.',
+		'History and learned costs stay.',
+	]),
+};
+
+const diffTones: Record<string, Tone> = {'+': 'good', '-': 'bad'};
+
+export const inPlacePage = ({edits, notes, diff}: InPlacePreview): Page => ({
+	title: `Edit ${plural(edits.length, 'file')} of the project? R undoes it`,
+	content: [
+		...paragraphs(notes, 'warning'),
+		blank,
+		...diff.map(text => ({text, tone: diffTones[text.charAt(0)] ?? 'subdued'})),
+	],
+});
+
+export const verifiedPage = ({ok, lines}: Verified, original: boolean): Page => ({
+	title: original ? 'Compared with the original build' : 'Checked against the lists',
+	content: [
+		ok ? {text: 'No problem found', tone: 'good'} : {text: 'Problems found', tone: 'bad'},
+		blank,
+		...paragraphs(lines),
+	],
+});
+
+export function noticesPage({planning, plan}: Preview): Page {
+	const choices = describeChoices(planning.choices);
+	const notices = planNotices(planning, plan);
+	const limit = `No plan is faster than ${formatSeconds(plan.bound.seconds)}`;
+	return {
+		title: 'About this plan',
+		content: [
+			heading('Your choices'),
+			...paragraphs(choices.length > 0 ? choices : ['None: everything is automatic.']),
+			blank,
+			heading('The limit'),
+			{text: `${limit}. That is set by ${describeBound(plan.bound)}.`},
+			...(notices.length > 0 ? [blank, heading('Notices'), ...paragraphs(notices)] : []),
+		],
+	};
 }
 
-export const wrapped = (lines: string[], width: number): string[] =>
-	lines
-		.flatMap(line => printable(line).split('\n'))
-		.flatMap(line =>
-			/^[ -~]*$/.test(line) && line.length <= width
-				? line
-				: wrapAnsi(line, width, {hard: true, trim: false}).split('\n'),
-		);
+const filesShown = 8;
 
-export const textPage = (lines: string[]): Lines => page(width => wrapped(lines, width));
+export const causesPage = (causes: Cause[]): Page => ({
+	title: 'Neither split nor merged, dearest first',
+	content: causes.flatMap(cause => [...describeCause(cause), blank]),
+});
 
-export const diffPage = (notes: string[], diff: string[]): Lines =>
-	page(width => [
-		...wrapped([...notes, ''], width),
-		...diff.flatMap(line =>
-			wrapped([line], width).map(
-				line.startsWith('+') ? good : line.startsWith('-') ? bad : subdued,
-			),
-		),
-	]);
-
-export const helpPage = (screen: ScreenName): Lines =>
-	page(() =>
-		bindingsOn(screen).map(([, {keys, does}]) => `${accent(fit(keys.join(' '), 10))}${does}`),
+function describeCause({reason, hint, place, seconds, files}: Cause): Paragraph[] {
+	const fileLines = files.map(({path, line, seconds: own}) =>
+		[formatSeconds(own).padStart(8), line ? `${path}:${line}` : path].join('  '),
 	);
-
-const instancesShown = 2000;
-
-export const instancesPage = (root: string, items: Item[]): Lines =>
-	page(width => [
-		subdued("Each row's shared cost, then what each use of it adds"),
-		...items.slice(0, instancesShown).flatMap(({instance, group, seconds}, index) => {
-			const place = placeOf(root, instance).replace(/.*\//, '');
-			const row = (): string[] => [
-				`${strong(formatSeconds(group.seconds).padStart(6))} ${accent(fit(place, Math.min(place.length, width - 18), 'start'))} ${subdued(group.basis)}`,
-				...wrapped([instance.text], width - 7).map(line => `       ${line}`),
-			];
-			const use = subdued(
-				`${`+${formatSeconds(seconds)}`.padStart(12)} ${fit(instance.context || instance.list, width - 13, 'middle')}`,
-			);
-			return [...(items[index - 1]?.group === group ? [] : row()), use];
-		}),
-		...(items.length > instancesShown ? [`…and ${items.length - instancesShown} more`] : []),
-	]);
-
-export const reportPage = (record: BuildRecord, earlier: BuildRecord | undefined): Lines =>
-	page(width => [
-		headline(record),
-		...reportSections(record, width, earlier).flatMap(section => [
-			'',
-			strong(section.title),
-			...wrapped(sectionLines(section, width), width),
-		]),
-	]);
+	return [
+		heading(`${plural(files.length, 'file')}, ${formatSeconds(seconds)} of CPU time: ${reason}`),
+		...paragraphs(place ? [`The cause is at ${place}`] : []),
+		...paragraphs(hint ? [hint] : [], 'good'),
+		...paragraphs(firstFew(fileLines, filesShown, 'more file'), 'subdued'),
+	];
+}

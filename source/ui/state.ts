@@ -1,131 +1,91 @@
-import type {BuildProgress, BuildResult} from '../actions/build/run.ts';
+import type {BuildProgress} from '../actions/build/progress.ts';
+import type {BuildResult} from '../actions/build/run.ts';
+import type {Built} from '../actions/build.ts';
+import type {InPlacePreview} from '../actions/in-place.ts';
+import type {Preview} from '../actions/replan.ts';
 import type {Check, Outlook} from '../actions/watch/loop.ts';
-import type {Choices} from '../model/choices.ts';
-import type {Plan} from '../plan/planner.ts';
-import type {Preset} from '../project/config/resolve.ts';
-import type {Advice} from '../workspace/advice.ts';
+import type {Item} from '../plan/types.ts';
+import type {BuildRecord} from '../state/history.ts';
 import type {Subject} from '../workspace/grid.ts';
+import type {ProjectOptions} from '../workspace/load.ts';
 import type {Planning} from '../workspace/planning.ts';
+import type {Paragraph} from './text/paragraphs.ts';
 
 export type WatchRequest = {targets: string[]; check?: string; isAutomatic: boolean};
 
-/** Lines of text for a screen of this width. */
-export type Lines = (width: number) => string[];
+/** What the planner's table lists: the targets, every list, or the lists of one target. */
+export type Scope = {kind: 'targets'} | {kind: 'lists'} | {kind: 'target'; name: string};
+
+/** What Enter does on a review. */
+export type Operation = {kind: 'write' | 'restore'} | {kind: 'inPlace'; preview: InPlacePreview};
+
+export type Page = {title: string; content: Paragraph[]};
 
 export type Screen =
-	| {name: 'loading' | 'setup' | 'planner' | 'build' | 'result' | 'watch'}
-	| {name: 'presets'; presets: Preset[]}
+	| {name: 'setup' | 'presets' | 'build' | 'watch'}
+	| {name: 'planner'; scope: Scope}
+	| {name: 'instances'; title: string; items: Item[]}
 	| {name: 'grid'; subject?: Subject}
 	| {name: 'entries'; table: string}
-	| {name: 'page'; title: string; lines: Lines}
-	| {name: 'review'; title: string; lines: Lines; confirm(): void};
+	| {name: 'result'; outcome: Outcome}
+	| {name: 'report'; record: BuildRecord; earlier: BuildRecord | undefined}
+	| ({name: 'page'} & Page)
+	| ({name: 'review'; operation: Operation} & Page);
 
 export type ScreenName = Screen['name'];
 
-/** A screen, with where the user is in it. On a page, `row` is the first line shown. */
-export type View = {
-	screen: Screen;
+/** Where the user is on a screen. On a page, `row` is the first line shown. */
+export type Position = {
 	row: number;
 	column: number;
-	shard: number | undefined;
+	/** The cursor among a row's compiles, while the keys are at work there. */
+	compile: number | undefined;
 	filter: string;
+	/** The screen says what each order means. 0 is its default. */
+	order: number;
 };
 
-export type Prompt = {
-	label: string;
-	text: string;
-	onChange?(text: string): void;
-	onSubmit(text: string): void;
+export type View = Position & {screen: Screen};
+
+/** All that the user has chosen, and so what undo gives back. */
+export type Selection = {options: ProjectOptions; rebalance: boolean};
+
+export type Question = 'filter' | 'only' | 'jobs' | 'memory' | 'architectures' | 'preset' | 'cell';
+
+export type Prompt = {question: Question; label: string; text: string};
+
+export type Message = {text: string; tone: 'good' | 'warning' | 'bad'};
+
+export type Outcome = Partial<Pick<Built, 'advice' | 'fallbacks'>> & {
+	result: BuildResult;
+	check?: Check;
 };
-
-export const sortOrders = ['time', 'name', 'size'] as const;
-
-/** What undo gives back. */
-export type Picked = {presets: string[]; overrides: Choices; rebalance: boolean};
 
 export type State = {
-	views: View[];
-	sort: (typeof sortOrders)[number];
-	planning?: Planning;
-	rebalance: boolean;
-	plan?: Plan;
-	/** The plan is a quick one, and a better one is on its way. */
-	isDraft: boolean;
-	/** The wall time of the selected list at each shard count. */
-	curve?: {list: string | undefined; counts: number[]; seconds: number[]};
-	history: Picked[];
+	view: View;
+	/** The views that Esc goes back to, the last one first. */
+	below: View[];
+	selection: Selection;
+	history: Selection[];
+	/** It follows the selection: first as a draft, and then as the plan that a write would use. */
+	preview: Preview & {selection: Selection; isDraft: boolean};
+	/** The project as it was just read again, until the preview has caught up with it. */
+	reread?: Planning;
+	/** What the reading behind the screen is busy with. */
+	reading?: string;
 	prompt?: Prompt;
-	message?: {text: string; isError: boolean};
-	/** Set while a task runs, to what it is doing. */
-	step?: string;
-	progress?: BuildProgress;
-	outcome?: {result: BuildResult; advice?: Advice; check?: Check};
+	message?: Message;
+	/** Set while a task runs. Only a watch that waits for an edit has no step. */
+	task?: {step?: string; progress?: BuildProgress};
+	/** The last build of this session. */
+	outcome?: Outcome;
 	watch?: WatchRequest & {outlook?: Outlook};
+	ending?: 'quit' | 'interrupted';
 };
 
-export type Event =
-	| {type: 'open' | 'replace'; screen: Screen}
-	| {type: 'back' | 'home'}
-	| {type: 'move'; to: Partial<Omit<View, 'screen'>>}
-	| {type: 'remember'; picked: Picked}
-	| {type: 'update'; changes: Partial<State>};
+export const isOutdated = ({selection, preview, reread}: State): boolean =>
+	reread !== undefined || preview.selection !== selection;
 
-const viewOf = (screen: Screen): View => ({
-	screen,
-	row: 0,
-	column: 0,
-	shard: undefined,
-	filter: '',
-});
-
-export const initialState: State = {
-	views: [viewOf({name: 'loading'})],
-	sort: 'time',
-	rebalance: false,
-	isDraft: false,
-	history: [],
-};
-
-export const currentView = ({views}: State): View => views.at(-1)!;
-
-const undoDepth = 200;
-
-export function reduce(state: State, event: Event): State {
-	const {views, history} = state;
-	switch (event.type) {
-		case 'open':
-			return {...state, views: [...views, viewOf(event.screen)]};
-		case 'replace':
-			return {...state, views: views.with(-1, viewOf(event.screen))};
-		case 'back':
-			return {...state, views: views.slice(0, Math.max(1, views.length - 1))};
-		case 'home':
-			return {...state, views: views.slice(0, 1)};
-		case 'move':
-			return {...state, views: views.with(-1, {...currentView(state), ...event.to})};
-		case 'remember':
-			return {...state, history: [...history.slice(1 - undoDepth), event.picked]};
-		case 'update':
-			return {...state, ...event.changes};
-	}
-}
-
-/** The state lives outside React, so that each key of a burst sees what the one before it did. */
-export class Store {
-	state = initialState;
-	readonly #listeners = new Set<() => void>();
-
-	readonly subscribe = (listener: () => void): (() => void) => {
-		this.#listeners.add(listener);
-		return () => this.#listeners.delete(listener);
-	};
-
-	dispatch(event: Event): void {
-		this.state = reduce(this.state, event);
-		for (const listener of this.#listeners) listener();
-	}
-
-	update(changes: Partial<State>): void {
-		this.dispatch({type: 'update', changes});
-	}
-}
+/** Esc only leaves text that the user has opened to read. */
+export const escapeStopsTask = ({task, view}: State): boolean =>
+	task !== undefined && view.screen.name !== 'page' && view.screen.name !== 'report';

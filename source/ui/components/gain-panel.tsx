@@ -1,0 +1,101 @@
+import {Text} from 'ink';
+import {type ReactElement, useMemo} from 'react';
+import {describeBasis} from '../../plan/explain.ts';
+import type {Job} from '../../plan/types.ts';
+import {formatSeconds} from '../../support/text.ts';
+import {useSession} from '../session.ts';
+import {isOutdated} from '../state.ts';
+import {truncate} from '../text/cells.ts';
+import {glyphs} from '../text/chart.ts';
+import {compareTimes, describeGains} from '../text/gain.ts';
+import {asOriginal, asPlanned, forecastTimeline, holdsInstances} from '../text/timelines.ts';
+import {tones} from '../theme.ts';
+import {Area, useSize} from './area.tsx';
+import {Line} from './line.tsx';
+import {Panel, useBorderRows, usePanelInside} from './panel.tsx';
+import {Schedule, scheduleRows} from './schedule.tsx';
+
+/** Which compiles the picture marks in each build, and what its legend calls them. */
+export type Marks = {
+	name: string;
+	original: (job: Job) => boolean;
+	planned: (job: Job) => boolean;
+};
+
+export const instanceMarks: Marks = {
+	name: 'compiles with instances',
+	original: holdsInstances,
+	planned: holdsInstances,
+};
+
+/** The line of gains above the picture, and the legend below it. */
+const textRows = 2;
+/** A slot row for each build, one of memory, the axis, and the line of gains. */
+const leastRows = 5;
+
+/** The height that shows the most of the picture within `room` rows, or else the least there is. */
+export function useGainHeight(room: number): number {
+	const {plan, outlook} = useSession().state.preview;
+	const borderRows = useBorderRows();
+	const heightWith = (slotRows: number): number =>
+		borderRows + textRows + scheduleRows(2, slotRows);
+	const fitting = Math.floor((room - heightWith(0)) / 2);
+	if (plan.jobs.length === 0) return 0;
+	if (fitting < 1) return borderRows + leastRows;
+	return heightWith(Math.min(fitting, Math.max(plan.slots, outlook.baseline.slots)));
+}
+
+type Props = {readonly marks: Marks; readonly height: number};
+
+/** What you gain: the project's own build and the planned one, on one scale. */
+export function GainPanel({marks, height}: Props): ReactElement {
+	const {state} = useSession();
+	const {plan, outlook, isDraft} = state.preview;
+	const {baseline, baselineSeconds, wallSeconds, range} = outlook;
+	const inside = usePanelInside({width: useSize().width, height});
+	const timelines = useMemo(
+		() => [
+			{...asOriginal, ...forecastTimeline(baseline, baselineSeconds, marks.original)},
+			{...asPlanned, ...forecastTimeline(plan, wallSeconds, marks.planned)},
+		],
+		[baseline, baselineSeconds, plan, wallSeconds, marks],
+	);
+	const basis = useMemo(() => `costs ${describeBasis(plan)}`, [plan]);
+
+	const {text, tone} = compareTimes(baselineSeconds, wallSeconds);
+	const times = `${formatSeconds(baselineSeconds)} → ${formatSeconds(wallSeconds)}`;
+	const gains =
+		describeGains(outlook).join(' · ') || 'Neither splitting nor merging changes the time.';
+	const hasLegend = inside.height > leastRows;
+	const doubt = `~ forecast, ${formatSeconds(range.low)} to ${formatSeconds(range.high)}`;
+	return (
+		<Panel
+			height={height}
+			title="What you gain"
+			summary={`${times} a clean build, ${text}`}
+			summaryTone={tone}
+			aside={isDraft || isOutdated(state) ? 'planning…' : undefined}
+		>
+			<SplitLine left={gains} right={basis} />
+			<Area width={inside.width} height={inside.height - (hasLegend ? textRows : 1)}>
+				<Schedule timelines={timelines} />
+			</Area>
+			{hasLegend && (
+				<Line tone="subdued">
+					{`${glyphs.marked} ${truncate(marks.name, inside.width - doubt.length - 18, 'middle')}  ${glyphs.rest} the rest  ${doubt}`}
+				</Line>
+			)}
+		</Panel>
+	);
+}
+
+/** The right part gives way where the line is too short for both. */
+function SplitLine({left, right}: {readonly left: string; readonly right: string}): ReactElement {
+	const gap = useSize().width - left.length - right.length;
+	return (
+		<Line>
+			{left}
+			{gap >= 2 && <Text {...tones.subdued}>{' '.repeat(gap) + right}</Text>}
+		</Line>
+	);
+}

@@ -1,0 +1,143 @@
+import {Box, Text} from 'ink';
+import type {ReactElement} from 'react';
+import {clamp, descending, largest, range, sum} from '../../support/collections.ts';
+import {type Cut, pad, truncate} from '../text/cells.ts';
+import {type Tone, tones} from '../theme.ts';
+import {useSize} from './area.tsx';
+import {Line} from './line.tsx';
+
+export type Column<Row> = {
+	/** One line, or several. */
+	readonly header: string | string[];
+	/** For a column that grows, the least that it needs. */
+	readonly width: number;
+	/** Its share of the width that is left over. */
+	readonly grow?: number;
+	/** A narrow table leaves out the column with the highest rank first, and never one without. */
+	readonly rank?: number;
+	readonly align?: 'left' | 'right';
+	readonly cut?: Cut;
+	readonly isMarked?: boolean;
+	readonly text: (row: Row, width: number) => string;
+	readonly tone?: (row: Row) => Tone;
+};
+
+type Props<Row> = {
+	readonly columns: Array<Column<Row>>;
+	readonly rows: Row[];
+	readonly cursor?: number;
+	/** The keys are at work elsewhere, so the cursor is only hinted at. */
+	readonly isIdle?: boolean;
+	readonly whenEmpty?: string;
+};
+
+/** Fills its area with a header and the rows around the cursor. Other rows cost nothing. */
+export function Table<Row>({rows, cursor, isIdle, whenEmpty, ...props}: Props<Row>): ReactElement {
+	const {width, height} = useSize();
+	const columns = fitColumns(props.columns, width);
+	const headerRows = largest(columns, ({header}) => [header].flat().length);
+	const room = Math.max(0, height - headerRows);
+	const first = firstVisible(cursor ?? 0, rows.length, room);
+	return (
+		<>
+			{range(headerRows).map(line => (
+				<HeaderRow key={line} columns={columns} line={line - headerRows} />
+			))}
+			{rows.slice(first, first + room).map((row, offset) => (
+				<BodyRow
+					key={offset}
+					columns={columns}
+					row={row}
+					hasCursor={first + offset === cursor}
+					isIdle={isIdle}
+				/>
+			))}
+			{rows.length === 0 && room > 0 && <Line tone="subdued">{` ${whenEmpty ?? ''}`}</Line>}
+		</>
+	);
+}
+
+/** Keeps the cursor in the middle, where the list allows. */
+export const firstVisible = (cursor: number, count: number, room: number): number =>
+	clamp(cursor - Math.floor(room / 2), 0, Math.max(0, count - room));
+
+/** Each column has one cell before it, where the first has the cursor. */
+const widthOfAll = <Row,>(columns: Array<Column<Row>>): number =>
+	sum(columns, ({width}) => width + 1);
+
+function fitColumns<Row>(all: Array<Column<Row>>, width: number): Array<Column<Row>> {
+	let columns = all;
+	for (const column of descending(all, ({rank = 0}) => rank)) {
+		if (column.rank && widthOfAll(columns) > width)
+			columns = columns.filter(other => other !== column);
+	}
+	const spare = width - widthOfAll(columns);
+	const shares = sum(columns, ({grow = 0}) => grow) || 1;
+	return columns.map(column => ({
+		...column,
+		width: column.width + Math.floor((spare * (column.grow ?? 0)) / shares),
+	}));
+}
+
+type RowProps<Row> = {readonly columns: Array<Column<Row>>};
+
+/** `line` counts back from the last line of the header, which is -1. */
+function HeaderRow<Row>({columns, line}: RowProps<Row> & {readonly line: number}): ReactElement {
+	return (
+		<Box height={1} flexShrink={0}>
+			{columns.map((column, index) => {
+				const text = truncate([column.header].flat().at(line) ?? '', column.width);
+				return (
+					<Cell key={index} column={column} tone={column.isMarked ? 'selected' : 'subdued'}>
+						{column.isMarked && line === -1 ? `›${text}` : text}
+					</Cell>
+				);
+			})}
+		</Box>
+	);
+}
+
+type BodyProps<Row> = RowProps<Row> & {
+	readonly row: Row;
+	readonly hasCursor: boolean;
+	readonly isIdle: boolean | undefined;
+};
+
+function BodyRow<Row>({columns, row, hasCursor, isIdle}: BodyProps<Row>): ReactElement {
+	const textOf = ({text, width, cut}: Column<Row>): string =>
+		truncate(text(row, width), width, cut);
+	if (hasCursor) {
+		const cells = columns.map(column => pad(textOf(column), column.width, column.align));
+		return <Line tone={isIdle ? 'strong' : 'selected'}>{`›${cells.join(' ')}`}</Line>;
+	}
+	return (
+		<Box height={1} flexShrink={0}>
+			{columns.map((column, index) => (
+				<Cell key={index} column={column} tone={column.tone?.(row) ?? 'plain'}>
+					{textOf(column)}
+				</Cell>
+			))}
+		</Box>
+	);
+}
+
+type CellProps = {
+	readonly column: Pick<Column<never>, 'width' | 'align'>;
+	readonly tone: Tone;
+	readonly children: string;
+};
+
+function Cell({column: {width, align}, tone, children}: CellProps): ReactElement {
+	// A marked header's pointer stands in the cell before the column.
+	const gap = tone === 'selected' && children.startsWith('›') ? 0 : 1;
+	return (
+		<Box
+			width={width + 1}
+			flexShrink={0}
+			paddingLeft={gap}
+			justifyContent={align === 'right' ? 'flex-end' : 'flex-start'}
+		>
+			<Text {...tones[tone]}>{children}</Text>
+		</Box>
+	);
+}
