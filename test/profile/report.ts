@@ -1,9 +1,8 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import test from 'ava';
-import {readableName, readTrace} from '../../source/build/trace.ts';
-import {startTracing} from '../../source/build/tracing.ts';
-import {buildTest, built, makeProject, scratch, slowKernel} from '../helpers/project.ts';
+import {openReport} from '../../source/actions/report.ts';
+import {asJson, asText} from '../../source/profile/exports.ts';
+import {saveBuild} from '../../source/state/history.ts';
+import {makeProject} from '../helpers/project.ts';
 
 const name = 'a<b>|`c`*_.o';
 
@@ -27,9 +26,9 @@ function logOf(version, reorder = lines => lines) {
 }
 
 for (const version of [5, 6, 7]) {
-	test(`reports the last build of a reordered version ${version} log, in a directory that it never touched`, async t => {
+	test(`reports the last build of a reordered version ${version} log, in a directory that it never touched`, t => {
 		const project = makeProject(t, {'.ninja_log': logOf(version, lines => lines.toReversed())});
-		const report = await project.json('report');
+		const report = asJson(openReport({build: project.root}).record);
 		t.like(report, {wallSeconds: 7, criticalPath: [name, 'lib.a'], idleSeconds: 5});
 		t.deepEqual(Object.fromEntries(report.jobs.map(job => [job.output, job.weightedSeconds])), {
 			'short.o': 1,
@@ -62,56 +61,70 @@ test('a time budget fails the report and names the file', async t => {
 	t.deepEqual((await project.json('report', '--max-time', '5s')).overBudget, [name]);
 });
 
-buildTest('a build is compared with an earlier one, and held to a memory budget', async t => {
-	const project = await built(t, {'include/kernel.hpp': slowKernel});
-	await project.run('build', '--shards', '3');
-	t.regex(
-		(await project.run('report', '--compare', '1')).stdout,
-		/^Build 2: [^]*Against build 1\n.*\n.*wall time/,
-	);
-	t.is((await project.attempt('report', '--max-memory', '1K')).exitCode, 1);
+const job = (output, seconds, rest = {}) => ({
+	output,
+	name: output,
+	start: 0,
+	seconds,
+	peakBytes: 2 ** 30,
+	...rest,
 });
 
-const event = (kind, ts, dur, detail) => ({ph: 'X', name: kind, ts, dur, args: {detail}});
-const trace = JSON.stringify({
-	traceEvents: [
-		event('InstantiateClass', 1e6, 2e6, 'ns::Inner<int>'),
-		event('InstantiateFunction', 0, 5e6, 'ns::Outer<ns::Inner<int>>::run<2>'),
-		{ph: 'b', name: 'Source'},
-		event('Frontend', 0, 6e6),
-		event('Backend', 6e6, 3e6),
-		event('Total Frontend', 0, 6e6),
-	],
-});
-
-test('a trace gives self time by template', async t => {
-	const file = path.join(scratch(t), 'trace.json');
-	fs.writeFileSync(file, trace);
-	t.like(await readTrace(file), {
-		frontEndSeconds: 6,
-		backEndSeconds: 3,
-		templates: {'ns::Inner': 2, 'ns::Outer::run': 3},
-	});
-	t.is(readableName('a::operator<<<int> [a<1>]'), 'a::operator<<');
-});
-
-test('a corrupt trace costs only its own detail', async t => {
-	const directory = scratch(t);
-	const compiles = ['good', 'bad'].map(stem => ({
-		job: {items: []},
-		command: {file: `${stem}.cpp`, output: `${stem}.cpp.o`, flags: {}},
-	}));
-	const tracing = startTracing({path: directory}, compiles);
-	for (const [stem, text] of [
-		['good', trace],
-		['bad', trace.slice(0, 200)],
-	]) {
-		fs.writeFileSync(path.join(directory, `${stem}.cpp.json`), text);
-		fs.utimesSync(
-			path.join(directory, `${stem}.cpp.json`),
-			new Date(),
-			new Date(Date.now() + 1000),
-		);
+/** A directory whose history has these builds. */
+function history(t, ...builds) {
+	const {root} = makeProject(t, {'.ninja_log': '# ninja log v5\n'});
+	const usual = {id: 0, startedAt: new Date().toISOString(), status: 'done', slots: 1, dropped: 0};
+	for (const build of builds) {
+		const wallSeconds = build.jobs[0].seconds;
+		saveBuild(root, {...usual, wallSeconds, failures: [], memory: [], instances: [], ...build});
 	}
-	t.like((await tracing.collect(compiles)).totals, {frontEndSeconds: 6, unreadable: 1});
+	return request => {
+		const {title, sections} = openReport({build: root}, request);
+		return asText(title, sections(100), 100);
+	};
+}
+
+test('a build is compared with the last one that succeeded', t => {
+	const report = history(
+		t,
+		{jobs: [job('a.o', 10)]},
+		{jobs: [job('a.o', 9)], status: 'failed'},
+		{jobs: [job('a.o', 5)]},
+	);
+	t.regex(
+		report({compare: true}),
+		/^Build 3: [^]*Against build 1\n.*\n +10s +5\.0s +-50% +wall time/,
+	);
+	t.throws(() => report({id: 1, compare: true}), {message: /no earlier successful build/});
+	t.notRegex(report({id: 1, comparesIfAble: true}), /Against/);
+	t.regex(report({maxMemory: 2 ** 20}), /Over budget: 1\n.*\n.*1\.0 GB +a\.o/);
+});
+
+test('a failed build is not shown as a faster one', t => {
+	const report = history(t, {jobs: [job('a.o', 10)]}, {jobs: [job('a.o', 9)], status: 'failed'});
+	for (const text of [report({compare: true}), report({id: 1, compare: 2})]) {
+		t.regex(text, /Build 2 failed, so the totals are not compared\n.*\n.*% +a\.o$/);
+		t.notRegex(text, /wall time/);
+	}
+});
+
+test('short template times are in milliseconds, beside inclusive time', t => {
+	const times = {templates: {inner: 0.0042, outer: 0.031}, inclusive: {inner: 0.0042, outer: 2.5}};
+	const trace = {frontEndSeconds: 3, backEndSeconds: 1, unreadable: 0, ...times};
+	t.regex(
+		history(t, {jobs: [job('a.o', 4)], trace})(),
+		/self +inclusive +template\n +31ms +2\.5s +outer\n +4\.2ms +4\.2ms +inner/,
+	);
+});
+
+test('gains are called estimates, and rest on the ratio of two forecasts', t => {
+	const lean = {compiles: 2, savedSeconds: 40, plain: []};
+	const text = history(t, {
+		jobs: [job('a.o', 10)],
+		predictedSeconds: 50,
+		baselineSeconds: 150,
+		lean,
+	})();
+	t.regex(text, /Plain ninja would have taken about 30s, 3\.0x as long \(estimated\)/);
+	t.regex(text, /Lean host pass in 2 compiles saved about 40s of CPU time \(estimated\)/);
 });

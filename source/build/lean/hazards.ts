@@ -7,7 +7,7 @@ compile through its arguments, so one such template anywhere keeps the whole com
 export type Hazard = {offset: number; reason: string};
 
 const spelledHazards: Array<[RegExp, string]> = [
-	[/(?<!#\s*(?:define|undef|ifn?def)\s+)\b__managed__\b/, 'a __managed__ variable'],
+	[/\b__managed__\b(?<!#\s*(?:define|undef|ifn?def)\s+__managed__)/, 'a __managed__ variable'],
 	[/^[ \t]*#[ \t]*include[ \t]+[A-Za-z_]/m, 'an #include of a macro'],
 ];
 
@@ -31,7 +31,7 @@ export function findHazard(bare: string): Hazard | undefined {
 /** A variable template, or a static member that may belong to a class template. */
 function findTemplatedVariable(bare: string): number | undefined {
 	const starts =
-		/(?<!\bextern\s+)\btemplate\s*<(?!\s*>)|\b(?:static\b[\w\s]*?\binline|inline\b[\w\s]*?\bstatic)\b/g;
+		/\btemplate\s*<(?!\s*>)|\b(?:static\b[\w\s]*?\binline|inline\b[\w\s]*?\bstatic)\b/g;
 	for (let start = starts.exec(bare); start; start = starts.exec(bare)) {
 		const isTemplate = start[0].startsWith('template');
 		const from = isTemplate
