@@ -8,7 +8,6 @@ import {row, rowsShown, type Section} from './section.ts';
 import {summaryLines} from './summary.ts';
 
 export type {Section} from './section.ts';
-export {headline} from './summary.ts';
 
 const overBudgetShown = 50;
 

@@ -29,23 +29,29 @@ export const outcomeLines = (record: BuildRecord): string[] => [
 ];
 
 /**
- * Two forecasts are compared, and never one with the clock: they share their errors, which would
- * otherwise pass for a gain or a loss.
+ * What plain ninja would have taken. Unless its compiles have been timed, its forecast shares the
+ * error of this build's own, which would pass for a gain or a loss; so it is corrected by that error.
  */
-function baselineLines({
-	status,
-	wallSeconds,
-	predictedSeconds,
-	baselineSeconds,
-}: BuildRecord): string[] {
-	if (status !== 'done' || !predictedSeconds || !baselineSeconds) return [];
-	const gain = baselineSeconds / predictedSeconds;
-	if (gain < 1.1) return [];
-	const time = formatSeconds(wallSeconds * gain);
-	return [`Plain ninja would have taken about ${time}, ${gain.toFixed(1)}x as long (estimated)`];
+export function plainSecondsOf(record: BuildRecord): number | undefined {
+	const {status, wallSeconds, predictedSeconds, baselineSeconds, isBaselineMeasured} = record;
+	if (status !== 'done' || !predictedSeconds || !baselineSeconds) return undefined;
+	return isBaselineMeasured ? baselineSeconds : (wallSeconds * baselineSeconds) / predictedSeconds;
 }
 
-function leanLines({lean}: BuildRecord): string[] {
+/** A smaller difference is noise. */
+const notable = {factor: 1.1, seconds: 2};
+
+function baselineLines(record: BuildRecord): string[] {
+	const plainSeconds = plainSecondsOf(record);
+	if (plainSeconds === undefined) return [];
+	const factor = plainSeconds / record.wallSeconds;
+	const isNoise = Math.max(factor, 1 / factor) < notable.factor;
+	if (isNoise || Math.abs(plainSeconds - record.wallSeconds) < notable.seconds) return [];
+	const time = formatSeconds(plainSeconds);
+	return [`Plain ninja would have taken about ${time}, ${factor.toFixed(1)}x as long (estimated)`];
+}
+
+export function leanLines({lean}: BuildRecord): string[] {
 	if (!lean) return [];
 	const saving = `saved about ${formatSeconds(lean.savedSeconds)} of CPU time (estimated)`;
 	const used = `Lean host pass in ${plural(lean.compiles, 'compile')}`;
@@ -59,7 +65,7 @@ function leanLines({lean}: BuildRecord): string[] {
 	];
 }
 
-function nestedLines({nested = [], slots}: BuildRecord): string[] {
+export function nestedLines({nested = [], slots}: BuildRecord): string[] {
 	const lines = nested.map(
 		directory =>
 			`Nested build in ${directory}: its jobs come on top of these ${slots}, with no memory limit`,

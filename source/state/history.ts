@@ -61,6 +61,8 @@ const recordSchema = z.object({
 	predictedSeconds: amount.optional(),
 	/** The forecast for the same work by plain ninja, on the project's own files. */
 	baselineSeconds: amount.optional(),
+	/** Whether each of those compiles has been timed. */
+	isBaselineMeasured: z.boolean().optional(),
 	/** Whether none of its compiles had an object yet. */
 	isClean: z.boolean().optional(),
 	dropped: amount,

@@ -117,7 +117,7 @@ test('short template times are in milliseconds, beside inclusive time', t => {
 	);
 });
 
-test('gains are called estimates, and rest on the ratio of two forecasts', t => {
+test('a gain or a loss is called an estimate, and a forecast's error is neither', t => {
 	const lean = {compiles: 2, savedSeconds: 40, plain: []};
 	const text = history(t, {
 		jobs: [job('a.o', 10)],
@@ -126,5 +126,7 @@ test('gains are called estimates, and rest on the ratio of two forecasts', t => 
 		lean,
 	})();
 	t.regex(text, /Plain ninja would have taken about 30s, 3\.0x as long \(estimated\)/);
+	const measured = {predictedSeconds: 2, baselineSeconds: 5, isBaselineMeasured: true};
+	t.regex(history(t, {jobs: [job('a.o', 10)], ...measured})(), /about 5\.0s, 0\.5x as long/);
 	t.regex(text, /Lean host pass in 2 compiles saved about 40s of CPU time \(estimated\)/);
 });

@@ -2,7 +2,7 @@ import path from 'node:path';
 import {stalenessTest} from '../../build/staleness.ts';
 import type {CompileCommand} from '../../model/compile.ts';
 import type {Written} from '../../overlay/write.ts';
-import {Slots} from '../../plan/slots.ts';
+import {forecastWithPools} from '../../plan/simulate.ts';
 import type {Compile, Job} from '../../plan/types.ts';
 import {isGate, statePaths} from '../../state/paths.ts';
 import {isNarrowed} from '../../workspace/load.ts';
@@ -22,18 +22,19 @@ export function pendingWork(written: Written, targets: string[]): PendingWork {
 	const {planning, plan} = written;
 	const all = compilesOf(written);
 	const compiles = staleCompiles(written, all, targets);
-	const slots = Math.min(planning.limits.jobs, plan.safeJobs);
+	const jobs = compiles.map(({job}) => job);
+	const {wallSeconds} = forecastWithPools(planning.workload, jobs, plan.pools, plan.slots);
 	return {
 		all,
 		compiles,
 		withKernels: compiles.filter(({job}) => job.items.length > 0).length,
-		slots,
-		seconds: planning.costs.startupSeconds + secondsLeft(compiles, slots),
+		slots: plan.slots,
+		seconds: planning.costs.startupSeconds + wallSeconds,
 	};
 }
 
 /** The plan's jobs, each with the command that runs it. */
-export function compilesOf({plan, review, commands, build}: Written): Compile[] {
+function compilesOf({plan, review, commands, build}: Written): Compile[] {
 	const {swaps} = review.stored;
 	const directory = statePaths(build.path).sources;
 	const byFile = new Map(commands.map(command => [command.file, command]));
@@ -71,28 +72,11 @@ export function ninjaTargets(written: Written, compiles: Compile[], targets: str
 }
 
 /** Of the compiles that ninja is asked for, those that it will run. */
-export function staleCompiles(
-	{planning}: Written,
-	compiles: Compile[],
-	targets: string[],
-): Compile[] {
+function staleCompiles({planning}: Written, compiles: Compile[], targets: string[]): Compile[] {
 	const isStale = stalenessTest(planning.project);
 	const asked = new Set(targets);
 	const named = compiles.filter(
 		({command}) => asked.has(command.target) || asked.has(command.output),
 	);
 	return (named.length > 0 ? named : compiles).filter(({command}) => isStale(command));
-}
-
-export const secondsLeft = (pending: Compile[], slots: number): number =>
-	wallSecondsOf(
-		pending.map(({job}) => job.seconds),
-		slots,
-	);
-
-/** When the last of these ends, if each starts in the first slot that is free. */
-export function wallSecondsOf(durations: number[], slotCount: number): number {
-	const slots = new Slots(slotCount);
-	for (const seconds of durations) slots.run(seconds);
-	return slots.latest;
 }

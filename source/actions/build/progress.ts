@@ -1,9 +1,10 @@
 import path from 'node:path';
 import type {NinjaProgress} from '../../build/ninja.ts';
 import type {Sampled} from '../../model/measurement.ts';
+import {Slots} from '../../plan/slots.ts';
 import type {Compile, Job} from '../../plan/types.ts';
 import {cached, descending, range} from '../../support/collections.ts';
-import {type PendingWork, wallSecondsOf} from './compiles.ts';
+import type {PendingWork} from './compiles.ts';
 
 /** `start` is in seconds since the build began. Slots count from 0. */
 type Placed = {name: string; kind: Job['kind'] | undefined; slot: number; start: number};
@@ -124,4 +125,11 @@ export class ProgressTracker {
 		}
 		return measured / predicted;
 	}
+}
+
+/** When the last of these ends, if each starts in the first slot that is free. */
+function wallSecondsOf(durations: number[], slotCount: number): number {
+	const slots = new Slots(slotCount);
+	for (const seconds of durations) slots.run(seconds);
+	return slots.latest;
 }

@@ -59,9 +59,9 @@ function joinTimelines(first: Timeline, second: Timeline): Timeline {
 	};
 }
 
-/** A build that went on after a failure: it has the first one's id and forecasts, and this ending. */
+/** A build that went on after a failure: it has the first one's id and forecast, and this ending. */
 export function continueRecord(earlier: BuildRecord, next: BuildRecord): BuildRecord {
-	const {id, startedAt, predictedSeconds, baselineSeconds, isClean} = earlier;
+	const {id, startedAt, predictedSeconds, isClean} = earlier;
 	const traces = [earlier.trace, next.trace].filter(trace => trace !== undefined);
 	const leans = [earlier.lean, next.lean].filter(lean => lean !== undefined);
 	const lean = {
@@ -72,7 +72,11 @@ export function continueRecord(earlier: BuildRecord, next: BuildRecord): BuildRe
 	return {
 		...next,
 		...joinTimelines(earlier, next),
-		...{id, startedAt, predictedSeconds, baselineSeconds, isClean},
+		id,
+		startedAt,
+		predictedSeconds,
+		isClean,
+		baselineSeconds: undefined,
 		instances: next.instances.length > 0 ? next.instances : earlier.instances,
 		trace:
 			traces.length > 0

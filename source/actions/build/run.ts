@@ -12,7 +12,7 @@ import {catchingInterrupts} from '../../support/interrupts.ts';
 import {turnedOff} from '../../workspace/notices.ts';
 import {type Verdict, verifySwaps} from '../verify/instances.ts';
 import {type Attempts, attemptBuild, type BuildOptions} from './attempts.ts';
-import {baselineSecondsOf} from './baseline.ts';
+import {baselineFor} from './baseline.ts';
 import {type PendingWork, pendingWork} from './compiles.ts';
 import {learnFromAttempts, measuredIn} from './lessons.ts';
 import {continueRecord, leanSummary, timelineOf} from './record.ts';
@@ -69,6 +69,7 @@ async function profileBuild(
 		for (const run of runs) discardOvertaken(planning.project, commands, run);
 		const traces = await collectTraces(tracing, attempts, compiles, options);
 		const timeline = timelineOf(runs, compiles, build.path);
+		const wasLean = timeline.jobs.some(({isLean}) => isLean);
 		return {
 			...timeline,
 			id: 0,
@@ -76,7 +77,8 @@ async function profileBuild(
 			status: last.status,
 			slots: work.slots,
 			predictedSeconds: work.seconds,
-			baselineSeconds: baselineSecondsOf(planning, work),
+			// A build that had to start again says little of what its plan gains.
+			...(runs.length === 1 ? baselineFor(planning, work.compiles, wasLean) : {}),
 			isClean: isClean && work.compiles.length > 0,
 			dropped: turnedOff(planning),
 			failures: last.failures.map(failure => diagnose(failure, work.all, build.path)),
