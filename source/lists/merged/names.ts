@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type {Instance} from '../../model/instance.ts';
-import {parsePrecision} from '../../model/precision.ts';
 import {groupBy} from '../../support/collections.ts';
 
+import {precisionOfType} from '../precision.ts';
 import type {Member, Pattern} from './member.ts';
 import {isRefusal} from './refusal.ts';
 import {isWord} from './tokens.ts';
@@ -43,6 +43,6 @@ export function describePattern({contents}: Pattern): Pick<Instance, 'kernel' | 
 	);
 	return {
 		kernel: specialized ?? named ?? tokens[0] ?? '',
-		context: tokens.find(token => parsePrecision(token.replace(/_t$/, ''))) ?? '',
+		context: tokens.find(token => precisionOfType(token)) ?? '',
 	};
 }
