@@ -29,7 +29,7 @@ for (const [backend, {compiler, own, other, tuned, unknown}] of Object.entries(b
 			backend,
 			...(own ? ['--arch', own] : []),
 		);
-		t.regex(stdout, /Verified \d\d instances[^]*Timeline by job slot/);
+		t.regex(stdout, /Verified 131 instances[^]*Timeline by job slot/);
 		t.deepEqual(
 			[...new Set((await project.json('list')).sources.map(({format}) => format))].sort(),
 			['declared', 'merged', 'modulo', 'statements', 'tuple'],
