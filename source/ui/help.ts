@@ -37,7 +37,7 @@ const meanings: Partial<Record<ScreenName, Meanings>> = {
 		'auto 4': 'the planner chose 4 shards; none means that the files stay as they are',
 		'‹ 4 ›': 'you fixed the count; with "each", it holds for each file',
 		'left whole': 'files that are neither split nor merged; they still count in every figure',
-		'…': 'words that the names have in common; the status line has the whole name',
+		'a_*_b  …': 'what the names have in common is left out; the status line has the whole name',
 		'█ code ▒ headers':
 			"the part of a compile's time that goes to its headers, before any instance",
 		'█ ▒': 'in the picture, the compiles of the selected row, and the rest',

@@ -5,7 +5,7 @@ import {reviewLines, reviewSummary} from '../overlay/describe.ts';
 import type {Review} from '../overlay/review.ts';
 import {describeBound} from '../plan/explain.ts';
 import type {Plan} from '../plan/planner.ts';
-import {firstFew, formatSeconds, plural} from '../support/text.ts';
+import {formatSeconds, plural} from '../support/text.ts';
 import type {Cause} from '../workspace/account.ts';
 import {planNotices} from '../workspace/notices.ts';
 import type {Planning} from '../workspace/planning.ts';
@@ -73,7 +73,7 @@ export function noticesPage({planning, plan}: Preview): Page {
 	};
 }
 
-const filesShown = 8;
+const filesShown = 10;
 
 export const causesPage = (causes: Cause[]): Page => ({
 	title: 'Neither split nor merged, dearest first',
@@ -81,13 +81,17 @@ export const causesPage = (causes: Cause[]): Page => ({
 });
 
 function describeCause({reason, hint, place, seconds, files}: Cause): Paragraph[] {
-	const fileLines = files.map(({path, line, seconds: own}) =>
-		[formatSeconds(own).padStart(8), line ? `${path}:${line}` : path].join('  '),
-	);
+	const shown = files.slice(0, filesShown).map(({path, line, seconds: own}) => ({
+		term: formatSeconds(own).padStart(7),
+		text: line ? `${path}:${line}` : path,
+		isPath: true,
+	}));
+	const more = files.length - shown.length;
 	return [
 		heading(`${plural(files.length, 'file')}, ${formatSeconds(seconds)} of CPU time: ${reason}`),
 		...paragraphs(place ? [`The cause is at ${place}`] : []),
 		...paragraphs(hint ? [hint] : [], 'good'),
-		...paragraphs(firstFew(fileLines, filesShown, 'more file'), 'subdued'),
+		...shown,
+		...paragraphs(more > 0 ? [`…and ${plural(more, 'more file')}`] : [], 'subdued'),
 	];
 }

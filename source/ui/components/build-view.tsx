@@ -59,7 +59,7 @@ export function BuildView({progress, original}: Props): ReactElement {
 }
 
 function columnsFor(running: Running[]): Array<Column<Running>> {
-	const shorten = nameShortener(running.map(({name}) => name));
+	const {shorten} = nameShortener(running.map(({name}) => name));
 	return [
 		{header: 'compile', width: 24, grow: 3, text: ({name}, cells) => shorten(name, cells)},
 		{

@@ -1,15 +1,12 @@
-import {Text} from 'ink';
 import {type ReactElement, useMemo} from 'react';
-import {describeBasis} from '../../plan/explain.ts';
 import type {Job} from '../../plan/types.ts';
 import {formatSeconds} from '../../support/text.ts';
 import {useSession} from '../session.ts';
 import {isOutdated} from '../state.ts';
 import {truncate} from '../text/cells.ts';
 import {glyphs} from '../text/chart.ts';
-import {compareTimes, describeGains} from '../text/gain.ts';
+import {compareTimes, describeGains, describeMainBasis} from '../text/gain.ts';
 import {asOriginal, asPlanned, forecastTimeline, holdsInstances} from '../text/timelines.ts';
-import {tones} from '../theme.ts';
 import {Area, useSize} from './area.tsx';
 import {Line} from './line.tsx';
 import {Panel, useBorderRows, usePanelInside} from './panel.tsx';
@@ -23,7 +20,7 @@ export type Marks = {
 };
 
 export const instanceMarks: Marks = {
-	name: 'compiles with instances',
+	name: 'with instances',
 	original: holdsInstances,
 	planned: holdsInstances,
 };
@@ -60,42 +57,32 @@ export function GainPanel({marks, height}: Props): ReactElement {
 		],
 		[baseline, baselineSeconds, plan, wallSeconds, marks],
 	);
-	const basis = useMemo(() => `costs ${describeBasis(plan)}`, [plan]);
+	const basis = useMemo(() => describeMainBasis(plan), [plan]);
 
 	const {text, tone} = compareTimes(baselineSeconds, wallSeconds);
 	const times = `${formatSeconds(baselineSeconds)} → ${formatSeconds(wallSeconds)}`;
 	const gains =
 		describeGains(outlook).join(' · ') || 'Neither splitting nor merging changes the time.';
 	const hasLegend = inside.height > leastRows;
-	const doubt = `~ forecast, ${formatSeconds(range.low)} to ${formatSeconds(range.high)}`;
+	const doubt = `~ a clean build, likely ${formatSeconds(range.low)} to ${formatSeconds(range.high)}`;
+	const marked = truncate(marks.name, inside.width - doubt.length - 16, 'middle');
 	return (
 		<Panel
 			height={height}
 			title="What you gain"
-			summary={`${times} a clean build, ${text}`}
+			summary={`${times}, ${text}`}
 			summaryTone={tone}
-			aside={isDraft || isOutdated(state) ? 'planning…' : undefined}
+			aside={isDraft || isOutdated(state) ? 'planning…' : basis}
 		>
-			<SplitLine left={gains} right={basis} />
+			<Line>{gains}</Line>
 			<Area width={inside.width} height={inside.height - (hasLegend ? textRows : 1)}>
 				<Schedule timelines={timelines} />
 			</Area>
 			{hasLegend && (
 				<Line tone="subdued">
-					{`${glyphs.marked} ${truncate(marks.name, inside.width - doubt.length - 18, 'middle')}  ${glyphs.rest} the rest  ${doubt}`}
+					{`${glyphs.marked} ${marked}  ${glyphs.rest} the rest  ${doubt}`}
 				</Line>
 			)}
 		</Panel>
-	);
-}
-
-/** The right part gives way where the line is too short for both. */
-function SplitLine({left, right}: {readonly left: string; readonly right: string}): ReactElement {
-	const gap = useSize().width - left.length - right.length;
-	return (
-		<Line>
-			{left}
-			{gap >= 2 && <Text {...tones.subdued}>{' '.repeat(gap) + right}</Text>}
-		</Line>
 	);
 }

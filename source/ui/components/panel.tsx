@@ -1,6 +1,6 @@
 import {Box, Text} from 'ink';
 import {createContext, type ReactElement, type ReactNode, use} from 'react';
-import {truncate, widthOf} from '../text/cells.ts';
+import {type Cut, truncate, widthOf} from '../text/cells.ts';
 import {type Tone, tones} from '../theme.ts';
 import {Area, type Size, useSize} from './area.tsx';
 
@@ -9,7 +9,7 @@ type Props = {
 	/** The panel's answer in a few words, after the title. */
 	readonly summary?: string;
 	readonly summaryTone?: Tone;
-	/** Shown at the right, where there is room. */
+	/** Shown at the right. */
 	readonly aside?: string;
 	readonly width?: number;
 	readonly height?: number;
@@ -50,22 +50,26 @@ export function Panel({children, ...props}: Props): ReactElement {
 
 type RuleProps = Omit<Props, 'children'> & {readonly width: number; readonly corners: string};
 
+/** A title is cut before its summary is, but not to less than this. */
+const leastTitle = 20;
+
+const spaced = (text: string, width: number, cut?: Cut): string =>
+	text === '' ? '' : ` ${truncate(text, width - 2, cut)} `;
+
 function TitleRule(props: RuleProps): ReactElement {
 	const {summaryTone = 'plain', width, corners} = props;
-	const room = width - 4;
-	const title = ` ${truncate(props.title, room - 2, 'middle')} `;
-	const summaryRoom = room - widthOf(title) - 2;
-	const summary =
-		props.summary && summaryRoom > 8 ? ` ${truncate(props.summary, summaryRoom)} ` : '';
-	const left = room - widthOf(title + summary);
-	const aside = props.aside && widthOf(props.aside) + 3 <= left ? ` ${props.aside} ` : '';
+	const aside = spaced(props.aside ?? '', Math.floor(width / 3));
+	const room = width - 4 - widthOf(aside);
+	const titleRoom = room - widthOf(spaced(props.summary ?? '', room));
+	const title = spaced(props.title, Math.max(leastTitle + 2, titleRoom), 'middle');
+	const summary = spaced(props.summary ?? '', room - widthOf(title));
 	return (
 		<Box flexShrink={0}>
 			<Text dimColor>{corners.charAt(0)}─</Text>
 			<Text bold>{title}</Text>
 			<Text {...tones[summaryTone]}>{summary}</Text>
 			<Text dimColor>
-				{'─'.repeat(left - widthOf(aside))}
+				{'─'.repeat(room - widthOf(title + summary))}
 				{aside}─{corners.charAt(1)}
 			</Text>
 		</Box>

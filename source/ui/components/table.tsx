@@ -7,8 +7,8 @@ import {useSize} from './area.tsx';
 import {Line} from './line.tsx';
 
 export type Column<Row> = {
-	/** One line, or several. */
-	readonly header: string | string[];
+	/** One line, several, or one that depends on the width. */
+	readonly header: string | string[] | ((width: number) => string);
 	/** For a column that grows, the least that it needs. */
 	readonly width: number;
 	/** Its share of the width that is left over. */
@@ -35,7 +35,7 @@ type Props<Row> = {
 export function Table<Row>({rows, cursor, isIdle, whenEmpty, ...props}: Props<Row>): ReactElement {
 	const {width, height} = useSize();
 	const columns = fitColumns(props.columns, width);
-	const headerRows = largest(columns, ({header}) => [header].flat().length);
+	const headerRows = largest(columns, column => headerLines(column).length);
 	const room = Math.max(0, height - headerRows);
 	const first = firstVisible(cursor ?? 0, rows.length, room);
 	return (
@@ -79,20 +79,25 @@ function fitColumns<Row>(all: Array<Column<Row>>, width: number): Array<Column<R
 	}));
 }
 
+const headerLines = <Row,>({header, width}: Column<Row>): string[] =>
+	typeof header === 'function' ? [header(width)] : [header].flat();
+
 type RowProps<Row> = {readonly columns: Array<Column<Row>>};
 
 /** `line` counts back from the last line of the header, which is -1. */
 function HeaderRow<Row>({columns, line}: RowProps<Row> & {readonly line: number}): ReactElement {
 	return (
 		<Box height={1} flexShrink={0}>
-			{columns.map((column, index) => {
-				const text = truncate([column.header].flat().at(line) ?? '', column.width);
-				return (
-					<Cell key={index} column={column} tone={column.isMarked ? 'selected' : 'subdued'}>
-						{column.isMarked && line === -1 ? `›${text}` : text}
-					</Cell>
-				);
-			})}
+			{columns.map((column, index) => (
+				<Cell
+					key={index}
+					column={column}
+					tone={column.isMarked ? 'selected' : 'subdued'}
+					hasPointer={column.isMarked && line === -1}
+				>
+					{truncate(headerLines(column).at(line) ?? '', column.width, column.cut)}
+				</Cell>
+			))}
 		</Box>
 	);
 }
@@ -124,20 +129,19 @@ function BodyRow<Row>({columns, row, hasCursor, isIdle}: BodyProps<Row>): ReactE
 type CellProps = {
 	readonly column: Pick<Column<never>, 'width' | 'align'>;
 	readonly tone: Tone;
+	readonly hasPointer?: boolean;
 	readonly children: string;
 };
 
-function Cell({column: {width, align}, tone, children}: CellProps): ReactElement {
-	// A marked header's pointer stands in the cell before the column.
-	const gap = tone === 'selected' && children.startsWith('›') ? 0 : 1;
+function Cell({column: {width, align}, tone, hasPointer, children}: CellProps): ReactElement {
 	return (
 		<Box
 			width={width + 1}
 			flexShrink={0}
-			paddingLeft={gap}
+			paddingLeft={hasPointer ? 0 : 1}
 			justifyContent={align === 'right' ? 'flex-end' : 'flex-start'}
 		>
-			<Text {...tones[tone]}>{children}</Text>
+			<Text {...tones[tone]}>{hasPointer ? `›${children}` : children}</Text>
 		</Box>
 	);
 }

@@ -1,4 +1,5 @@
 import {type ReactElement, useMemo} from 'react';
+import {plainSecondsOf} from '../../profile/summary.ts';
 import {UserError} from '../../support/errors.ts';
 import {Frame, useBodySize} from '../components/frame.tsx';
 import {Panel} from '../components/panel.tsx';
@@ -12,7 +13,7 @@ import type {Handlers} from '../keys.ts';
 import {useSession} from '../session.ts';
 import type {Outcome} from '../state.ts';
 import {glyphs} from '../text/chart.ts';
-import {describeNextSteps, describeOutcome, plainSecondsOf, summarize} from '../text/outcome.ts';
+import {describeNextSteps, describeOutcome, summarize} from '../text/outcome.ts';
 import {recordTimeline} from '../text/timelines.ts';
 
 const legend = `${glyphs.marked} compiles with instances  ${glyphs.rest} the rest  ~ forecast`;

@@ -1,4 +1,6 @@
-import {formatSeconds} from '../../support/text.ts';
+import {basisShares} from '../../plan/explain.ts';
+import type {Forecast} from '../../plan/types.ts';
+import {formatPercent, formatSeconds} from '../../support/text.ts';
 import type {Outlook} from '../../workspace/outlook.ts';
 import type {Tone} from '../theme.ts';
 
@@ -11,6 +13,13 @@ export function compareTimes(original: number, ours: number): {text: string; ton
 	if (ours > original * noise)
 		return {text: `${(ours / original).toFixed(1)}x slower`, tone: 'warning'};
 	return {text: 'about the same', tone: 'plain'};
+}
+
+/** The least certain kind of cost that a real part of the forecast rests on. */
+export function describeMainBasis(forecast: Forecast): string {
+	const shares = basisShares(forecast);
+	const basis = (['guessed', 'learned'] as const).find(name => shares[name] > 0.2) ?? 'measured';
+	return shares[basis] > 0.995 ? basis : `${formatPercent(shares[basis])} ${basis}`;
 }
 
 const sourceNames = [

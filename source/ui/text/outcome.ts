@@ -1,7 +1,7 @@
 import {failureHeading, surpriseLines, verdictLines} from '../../actions/build/describe.ts';
 import {succeeded} from '../../actions/build/run.ts';
 import {placeOf} from '../../lists/describe.ts';
-import {headline, outcomeLines} from '../../profile/summary.ts';
+import {headline, leanLines, nestedLines, plainSecondsOf} from '../../profile/summary.ts';
 import type {BuildRecord} from '../../state/history.ts';
 import {formatSeconds} from '../../support/text.ts';
 import {describeAction} from '../../workspace/advice.ts';
@@ -53,7 +53,11 @@ export function describeNextSteps({result, advice}: Outcome): Paragraph[] {
 		}),
 	);
 	const watch = {text: 'W watches your edits, and rebuilds only the rows that change.'};
-	const notes = [...surpriseLines(result.record), ...(advice?.notes ?? [])];
+	const notes = [
+		...surpriseLines(result.record),
+		...nestedLines(result.record),
+		...(advice?.notes ?? []),
+	];
 	return [
 		...under('Next', actions.length > 0 ? actions : [watch]),
 		...under('Notes', paragraphs(notes, 'subdued')),
@@ -63,12 +67,6 @@ export function describeNextSteps({result, advice}: Outcome): Paragraph[] {
 const under = (term: string, entries: Paragraph[]): Paragraph[] =>
 	entries.map((entry, index) => ({...entry, term: index === 0 ? term : ''}));
 
-export function plainSecondsOf(record: BuildRecord): number | undefined {
-	const {status, wallSeconds, baselineSeconds, predictedSeconds} = record;
-	if (status !== 'done' || !baselineSeconds || !predictedSeconds) return undefined;
-	return (wallSeconds * baselineSeconds) / predictedSeconds;
-}
-
 function describeSaving(record: BuildRecord): Paragraph[] {
 	const plainSeconds = plainSecondsOf(record);
 	if (plainSeconds === undefined || record.jobs.length === 0) return [];
@@ -76,10 +74,7 @@ function describeSaving(record: BuildRecord): Paragraph[] {
 	const original = `plain ninja would have taken ~${formatSeconds(plainSeconds)} (estimated)`;
 	const {tone} = compareTimes(plainSeconds, record.wallSeconds);
 	const amount = tone === 'good' ? `~${formatSeconds(saved)}` : 'Nothing';
-	return [
-		{text: `${amount}: ${original}`, tone},
-		...paragraphs(outcomeLines({...record, baselineSeconds: undefined})),
-	];
+	return [{text: `${amount}: ${original}`, tone}, ...paragraphs(leanLines(record))];
 }
 
 function describeChecks({result: {verdict}, check}: Outcome): Paragraph[] {

@@ -1,10 +1,10 @@
 import wrapAnsi from 'wrap-ansi';
 import {printable} from '../../support/text.ts';
 import type {Tone} from '../theme.ts';
-import {widthOf} from './cells.ts';
+import {truncate, widthOf} from './cells.ts';
 
-/** Text to wrap. With a `term`, it is that term's entry in a two-column list. */
-export type Paragraph = {text: string; tone?: Tone; term?: string};
+/** Text to wrap. With a `term` it is an entry in a two-column list, where a path is cut instead. */
+export type Paragraph = {text: string; tone?: Tone; term?: string; isPath?: boolean};
 
 export const blank: Paragraph = {text: ''};
 
@@ -15,8 +15,9 @@ export const paragraphs = (lines: string[], tone?: Tone): Paragraph[] =>
 
 /** One paragraph for each line on the screen. A term stays on its entry's first line. */
 export function wrapParagraphs(all: Paragraph[], width: number, termWidth: number): Paragraph[] {
-	return all.flatMap(({text, tone, term}) => {
+	return all.flatMap(({text, tone, term, isPath}) => {
 		if (term === undefined) return paragraphs(wrapText(text, width), tone);
+		if (isPath) return [{text: truncate(text, width - termWidth, 'start'), tone, term}];
 		const lines = wrapText(text, width - termWidth);
 		return lines.map((line, index) => ({text: line, tone, term: index === 0 ? term : ''}));
 	});

@@ -6,11 +6,11 @@ import {cached, unique} from '../../../support/collections.ts';
 /** What tells an instance from others, by the name of each part. */
 export type Arguments = Map<string, string>;
 
-/** A row's template and its arguments, with what its call adds. A file's name counts word by word. */
+/** A row's template and its arguments, with what its call adds. A whole file has none. */
 export function argumentsOf({instance, source}: Item): Arguments {
 	const {text, context} = instance;
 	const open = text.search(/[<(]/);
-	if (open < 0) return new Map(text.split('_').map((word, index) => [`name ${index + 1}`, word]));
+	if (open < 0) return new Map();
 	const names = parameterNamesOf(source, instance);
 	const values = itemsAt(text, open).map((value, index): [string, string] => [
 		names[index] || `#${index + 1}`,

@@ -2,6 +2,7 @@ import type {Forecast, Item} from '../../../plan/types.ts';
 import {largest} from '../../../support/collections.ts';
 import {formatSeconds} from '../../../support/text.ts';
 import {compileNamer} from '../../text/compiles.ts';
+import {nameShortener} from '../../text/names.ts';
 import {type Arguments, argumentsOf, findDiffering} from './arguments.ts';
 
 export type InstanceRow = {item: Item; arguments: Arguments};
@@ -11,7 +12,9 @@ export type Field = {
 	name: string;
 	width: number;
 	isFigure?: boolean;
-	text: (row: InstanceRow) => string;
+	/** It takes all the width that is left. */
+	grows?: boolean;
+	text: (row: InstanceRow, width: number) => string;
 	/** Where the order is not that of the text. */
 	sortKey?: (row: InstanceRow) => number;
 };
@@ -53,7 +56,22 @@ export function planFields(rows: InstanceRow[], plan: Forecast): Field[] {
 	];
 }
 
-export const argumentFields = (rows: InstanceRow[]): Field[] =>
+/** The columns that tell the instances apart: the arguments that differ, or else their text. */
+export function tellingFields(rows: InstanceRow[]): Field[] {
+	const fields = argumentFields(rows);
+	if (fields.length > 0) return fields;
+	const {shorten} = nameShortener(rows.map(({item}) => item.instance.text));
+	return [
+		{
+			name: 'instance',
+			width: widestValue,
+			grows: true,
+			text: ({item}, width) => shorten(item.instance.text, width),
+		},
+	];
+}
+
+const argumentFields = (rows: InstanceRow[]): Field[] =>
 	Array.from(findDiffering(rows.map(row => row.arguments)), ([name, values]) => {
 		const shared = sharedStart(values);
 		const shorten = (value: string): string => (shared > 3 ? `…${value.slice(shared)}` : value);
@@ -79,7 +97,9 @@ export function sortInstances(rows: InstanceRow[], fields: Field[], order: numbe
 	if (!field) return rows;
 	const {text, sortKey} = field;
 	const compare = (a: InstanceRow, b: InstanceRow): number =>
-		sortKey ? sortKey(a) - sortKey(b) : compareText(padNumbers(text(a)), padNumbers(text(b)));
+		sortKey
+			? sortKey(a) - sortKey(b)
+			: compareText(padNumbers(text(a, Infinity)), padNumbers(text(b, Infinity)));
 	return rows.toSorted((a, b) => Math.sign(order) * compare(a, b));
 }
 

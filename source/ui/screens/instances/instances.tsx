@@ -14,12 +14,12 @@ import type {Page} from '../../state.ts';
 import {blank} from '../../text/paragraphs.ts';
 import {breakName} from './arguments.ts';
 import {
-	argumentFields,
 	type Field,
 	type InstanceRow,
 	instanceRows,
 	planFields,
 	sortInstances,
+	tellingFields,
 } from './fields.ts';
 
 type Props = {readonly title: string; readonly items: Item[]};
@@ -34,7 +34,7 @@ export function InstancesScreen({title, items}: Props): ReactElement {
 	const {width, height} = usePanelInside(useBodySize());
 	const written = useMemo(() => instanceRows(items), [items]);
 	const fixed = useMemo(() => planFields(written, plan), [written, plan]);
-	const differing = useMemo(() => argumentFields(written), [written]);
+	const differing = useMemo(() => tellingFields(written), [written]);
 	const fields = useMemo(() => [...fixed, ...differing], [fixed, differing]);
 	const rows = useMemo(() => sortInstances(written, fields, order), [written, fields, order]);
 
@@ -89,6 +89,7 @@ function columnOf(field: Field, headerRows: number, isMarked: boolean): Column<I
 		isMarked,
 		width: Math.max(field.width, headerWidth),
 		align: field.isFigure ? 'right' : 'left',
+		grow: Number(field.grows ?? 0),
 		cut: 'start',
 		text: field.text,
 	};
@@ -129,6 +130,7 @@ function instancePage(root: string, {item, arguments: values}: InstanceRow): Pag
 		content: [
 			{term: 'written at', text: placeOf(root, instance)},
 			{term: 'list', text: item.list},
+			...(values.size === 0 ? [{term: 'instance', text: instance.text}] : []),
 			{
 				term: 'cost',
 				text: `${shared}, and ${formatSeconds(seconds)} for this use (${group.basis})`,

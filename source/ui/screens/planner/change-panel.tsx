@@ -42,10 +42,8 @@ function describeNextBuild({planning, plan, outlook}: Preview): string {
 	if (!planning.project.build) return 'There is no build directory, so this is only a preview.';
 	const files = sum(plan.layout.keys(), family => family.whole.length);
 	const {recompiles} = outlook.price;
-	const swap =
-		files > 0
-			? `${plural(plan.shards.length, 'shard')} in place of ${plural(files, 'file')}`
-			: 'No file is swapped';
-	const price = recompiles > 0 ? `, with ${plural(recompiles, 'recompile')}` : '';
+	const shards = plural(plan.shards.length, 'shard');
+	const swap = files > 0 ? `${shards} for ${plural(files, 'file')}` : 'No file is replaced';
+	const price = recompiles > 0 ? ` (${plural(recompiles, 'recompile')})` : '';
 	return `${swap}. b builds in ~${formatSeconds(outlook.commandSeconds)}${price}.`;
 }

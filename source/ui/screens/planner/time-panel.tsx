@@ -1,6 +1,6 @@
 import {type ReactElement, useMemo} from 'react';
 import type {Choices} from '../../../model/choices.ts';
-import {largest, sum} from '../../../support/collections.ts';
+import {clamp, largest, sum} from '../../../support/collections.ts';
 import {formatCount, formatPercent, formatSeconds} from '../../../support/text.ts';
 import type {Account, Tally} from '../../../workspace/account.ts';
 import {choicesOf} from '../../../workspace/load.ts';
@@ -24,17 +24,18 @@ type Props = Readonly<Rows> & {
 /** Where the build's time goes: by target, or by list. */
 export function TimePanel({scope, rows, order, planned, cursor, width}: Props): ReactElement {
 	const {preview, selection, view} = useSession().state;
-	const shorten = useMemo(() => nameShortener(rows.filter(isPart).map(row => row.name)), [rows]);
+	const names = useMemo(() => nameShortener(rows.filter(isPart).map(row => row.name)), [rows]);
 	const dearest = useMemo(() => largest(rows, row => row.cpuSeconds), [rows]);
 	// A count shows as soon as it is typed, before its plan is ready.
 	const choices = choicesOf(preview.planning.project, selection.options.overrides ?? {});
 
 	const columns: Array<Column<Row>> = [
 		{
-			header: `${nameHeader(scope, view.filter)}, by ${order}`,
-			width: 22,
+			header: cells => `${nameHeader(scope, view.filter, names.pattern(cells))}, by ${order}`,
+			width: clamp(names.longest, 20, 30),
 			grow: 3,
-			text: (row, cells) => (isPart(row) ? shorten(row.name, cells) : row.name),
+			text: (row, cells) => (isPart(row) ? names.shorten(row.name, cells) : row.name),
+			cut: 'start',
 			tone: nameTone,
 		},
 		{
@@ -49,7 +50,10 @@ export function TimePanel({scope, rows, order, planned, cursor, width}: Props): 
 		{...figure('planned', row => plannedTime(planned(row))), tone: () => 'accent'},
 		{...figure('files', row => countOrNothing(row.compiles)), rank: 2},
 		{...figure('instances', row => countOrNothing(row.instances)), rank: 1},
-		{...figure('shards', row => shardsLabel(row, planned(row), choices)), width: 9},
+		{
+			...figure('shards', row => shardsLabel(row, planned(row), choices)),
+			width: choices.strategy === 'modulo' ? 11 : 9,
+		},
 	];
 	const tally = tallyOf(scope, preview.account);
 	return (
@@ -82,9 +86,9 @@ const figure = (header: string, text: (row: Row) => string): Column<Row> => ({
 	text,
 });
 
-function nameHeader(scope: Scope, filter: string): string {
+function nameHeader(scope: Scope, filter: string, pattern: string | undefined): string {
 	if (filter !== '') return `/${filter}`;
-	return scope.kind === 'targets' ? 'target' : 'list';
+	return pattern ?? (scope.kind === 'targets' ? 'target' : 'list');
 }
 
 function nameTone({kind}: Row): Tone {
