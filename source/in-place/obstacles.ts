@@ -25,6 +25,7 @@ export function findObstacle(conversion: Conversion): string | undefined {
 	if (file.declarations.some(declaration => declaration !== owner && declaration.kind !== 'shared'))
 		return 'it defines more than one function';
 	if (!hasConventionalHead(conversion)) return 'its function is not void add_name(Vector& output)';
+	if (calls.some(call => call.isJoinedInPlace)) return 'a call joins its lists in an expression';
 	if (hasOtherStatements(conversion))
 		return 'every shard would repeat the other statements of its function';
 	if (includesNeighbour(conversion)) return 'it includes a header that lies beside it';
