@@ -3,6 +3,7 @@ import {applyEditsInPlace} from '../in-place/journal.ts';
 import {type Proposal, proposeInPlace} from '../in-place/propose.ts';
 import {parseCellChange} from '../project/config/cell-changes.ts';
 import {exclusively} from '../state/lock.ts';
+import {describeOnly} from '../workspace/account.ts';
 import {findTable} from '../workspace/grid.ts';
 import type {ProjectOptions} from '../workspace/load.ts';
 import type {Planning} from '../workspace/planning.ts';
@@ -13,7 +14,9 @@ export type InPlacePreview = Proposal & {diff: string[]};
 /** The edits that would make the project's own files follow the plan. Nothing is written. */
 export function previewInPlace(planning: Planning): InPlacePreview {
 	const proposal = proposeInPlace(planning);
-	return {...proposal, diff: diffLines(planning.project.root, proposal.edits)};
+	const selection = describeOnly(planning.choices);
+	const notes = selection ? [...proposal.notes, selection] : proposal.notes;
+	return {...proposal, notes, diff: diffLines(planning.project.root, proposal.edits)};
 }
 
 /**

@@ -113,7 +113,7 @@ export function addCommonOptions(program: Command): Command {
 		.option('--no-lean', 'compile the host pass as the project does')
 		.option(
 			'--set <change>',
-			"change cells of the grid: 'list/key/arch/precision name=value', or on, off; none takes them back",
+			"change grid cells: 'list/key/arch/precision name=value', on or off; none takes all back",
 			repeatable(text => (text === 'none' ? [] : [parseCellChange(text).text])),
 		)
 		.option('--rebalance', 'plan afresh, even if built shards must recompile');

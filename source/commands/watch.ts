@@ -4,6 +4,7 @@ import {WatchLoop} from '../actions/watch/loop.ts';
 import {exitCodes} from '../support/errors.ts';
 import {catchingInterrupts} from '../support/interrupts.ts';
 import {shortenMiddle} from '../support/text.ts';
+import {describeOnly} from '../workspace/account.ts';
 import {progressOf, projectOptions} from './common.ts';
 import {openScreens} from './open.ts';
 import type {CommonOptions, Handler} from './options.ts';
@@ -27,6 +28,8 @@ async function watchWithoutScreens(
 	const show = options.json ? note : print;
 	const say = (...lines: string[]): void =>
 		show(lines.map(line => shortenMiddle(line, 2 * outputWidth())).join('\n'));
+	const selection = describeOnly(planning.choices);
+	if (selection) say(selection);
 	const totals = {builds: 0, failed: 0};
 	const loop = new WatchLoop(planning, {
 		targets,

@@ -4,6 +4,3 @@ export const anyArchitecture = 'generic';
 /** `gfx90a:xnack+` and `90a-real` without what follows the processor's name. */
 export const processorOf = (arch: string): string =>
 	/^\d+/.exec(arch)?.[0] ?? arch.replace(/:.*/, '');
-
-/** The former name of `anyArchitecture`. */
-export const generic = anyArchitecture;

@@ -14,7 +14,7 @@ import type {Project} from './load.ts';
 
 type Switched = Pick<Project, 'settings' | 'currentCommands'>;
 
-export const hookVariables = ['CMAKE_PROJECT_INCLUDE', 'CMAKE_EXPORT_COMPILE_COMMANDS'];
+const hookVariables = ['CMAKE_PROJECT_INCLUDE', 'CMAKE_EXPORT_COMPILE_COMMANDS'];
 
 /** The switches for these choices, where they differ from the cache. Any other is undone. */
 export function switchChanges(

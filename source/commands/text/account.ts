@@ -14,19 +14,21 @@ import {fitted, heading, type Line, subdued, table, warning} from './lines.ts';
 /** How many of each to show. */
 export type Room = {targets: number; causes: number; filesOfCause: number};
 
-const treatments = Object.entries(treatmentNames) as Array<[Treatment, string]>;
+const treatments: Treatment[] = ['split', 'merged', 'lean', 'notGenerated', 'unchanged'];
 
-export function overviewLines({all, by}: Tally, basis: string): Line[] {
+export function overviewLines({all, improvable, by}: Tally, basis: string): Line[] {
 	if (all.compiles === 0) return [];
-	const describe = ({compiles, seconds}: Share, name: string): string =>
-		`${formatCount(compiles)} ${name} (${formatPercent(seconds / (all.seconds || 1))})`;
-	const parts = treatments
-		.filter(([treatment]) => by[treatment].compiles > 0)
-		.map(([treatment, name]) => describe(by[treatment], name));
-	const time = `${formatSeconds(all.seconds)} of CPU time`;
+	const shareOfTime = ({seconds}: Share): string => formatPercent(seconds / (all.seconds || 1));
+	const describe = (name: Treatment): string =>
+		`${formatCount(by[name].compiles)} ${treatmentNames[name]} (${shareOfTime(by[name])})`;
+	const parts = treatments.filter(name => by[name].compiles > 0).map(describe);
+	const size = `${plural(all.compiles, 'compile')}, ${formatSeconds(all.seconds)} of CPU time`;
+	const count = formatCount(improvable.compiles);
+	const reach = `${count} of them, which take ${shareOfTime(improvable)} of that time`;
 	return [
-		heading(`The project's own build: ${plural(all.compiles, 'compile')}, ${time} (${basis})`),
-		`With shard-tui, and their share of that time: ${parts.join(', ')}`,
+		`The project's own build: ${size} (${basis})`,
+		heading(`shard-tui can improve ${improvable.compiles > 0 ? reach : 'none of them'}`),
+		`  ${parts.join(', ')}`,
 	];
 }
 

@@ -1,5 +1,6 @@
 import chalk from 'chalk';
-import {largest} from '../../support/collections.ts';
+import wrapAnsi from 'wrap-ansi';
+import {largest, sum} from '../../support/collections.ts';
 import {columns, printable, shortenMiddle} from '../../support/text.ts';
 import {outputWidth, writeResult} from '../output.ts';
 
@@ -19,10 +20,22 @@ export function printSections(...sections: Line[][]): void {
 	if (paragraphs.length > 0) writeResult(paragraphs.join('\n\n'));
 }
 
+/** The rows of a terminal that `printSections` fills. */
+export function heightOf(sections: Line[][]): number {
+	const printed = sections.filter(lines => lines.length > 0);
+	return sum(printed.flat(), line => textOf(line).split('\n').length) + printed.length - 1;
+}
+
 function render(line: Line): string {
-	if (typeof line === 'string') return printable(line);
 	// chalk does not look at NO_COLOR.
-	return process.env['NO_COLOR'] ? printable(line.text) : chalk[line.style](printable(line.text));
+	const isPlain = typeof line === 'string' || process.env['NO_COLOR'];
+	return isPlain ? textOf(line) : chalk[line.style](textOf(line));
+}
+
+function textOf(line: Line): string {
+	const text = printable(typeof line === 'string' ? line : line.text);
+	const {isTTY, columns: width} = process.stdout;
+	return isTTY && width > 0 && text.length > width ? wrapAnsi(text, width, {hard: true}) : text;
 }
 
 /** Columns under their headers, or nothing for no rows. The last column holds a name. */

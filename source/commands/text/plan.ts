@@ -73,8 +73,8 @@ export function gainLines({baselineSeconds, wallSeconds, gains}: Outlook): Line[
 	const parts = gainNames
 		.filter(([source]) => Math.abs(gains[source]) >= leastSeconds)
 		.map(([source, name]) => {
-			const seconds = gains[source];
-			return `  ${formatSeconds(Math.abs(seconds))} ${seconds > 0 ? 'saved by' : 'lost to'} ${name}`;
+			const verb = gains[source] > 0 ? 'saved by' : 'lost to';
+			return `  ${formatSeconds(Math.abs(gains[source]))} ${verb} ${name}`;
 		});
 	return [heading(total), ...parts];
 }

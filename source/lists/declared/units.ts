@@ -47,7 +47,7 @@ function settingsOf(list: DeclaredList, statement: string, users: NonEmpty<Varia
 	const rival = users.find(user => user.flags.join() !== flags.join());
 	if (rival) {
 		throw new UserError(
-			`${rival.place}: these flags and those of ${place} would compile one symbol twice: ${statement}`,
+			`${rival.place}: with the flags of ${place}, this would be compiled twice: ${statement}`,
 			'Set a field that changes the statement, or give both the same flags.',
 		);
 	}

@@ -10,7 +10,7 @@ export type Fields = Record<string, string | undefined>;
 export const refusal = ({text}: CellChange, problem: string, fix: string): UserError =>
 	new UserError(`--set ${text}: ${problem}.`, fix);
 
-/** The values that a change gives a row, checked. `text` is the file, whose spelling they follow. */
+/** The values that a change gives a row, checked, and spelled as in the file's `text`. */
 export function newValues(row: Row, change: CellChange, rules: Rules, text: string): Fields {
 	const fields: Fields = {};
 	for (const [name, typed] of Object.entries(change.values)) {

@@ -27,7 +27,8 @@ export function readLogicFile(file: string): Logic | undefined {
 	if ((statOf(file)?.size ?? 0) > maximumBytes)
 		throw new NotUnderstood(file, 1, 'the file is larger than the limit of 256 MB');
 
-	const text = fs.readFileSync(file, 'latin1').replace(byteOrderMark, '').replaceAll(/\r\n?/g, '\n');
+	const bytes = fs.readFileSync(file, 'latin1');
+	const text = bytes.replace(byteOrderMark, '').replaceAll(/\r\n?/g, '\n');
 	const {architecture, problem = '', solutions} = sectionsOf(text);
 	const [precision, ...otherPrecisions] = unique(precisionsOfProblem(problem));
 	if (!architecture || !solutions || !precision) {
@@ -56,7 +57,7 @@ function readHead(file: string): string {
 
 /** Cuts the file at its top level by layout alone: parsing a large one as YAML takes seconds. */
 function sectionsOf(text: string): Sections {
-	const isList = /^- /.test(logicStart.exec(text)?.[0] ?? '');
+	const isList = logicStart.exec(text)?.[0].startsWith('- ');
 	return isList ? sectionsOfList(text) : sectionsOfMap(text);
 }
 

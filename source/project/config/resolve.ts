@@ -8,8 +8,6 @@ import {findConfigFile} from './places.ts';
 import {listPresets, type Preset} from './presets.ts';
 import {type Config, choiceNames} from './schema.ts';
 
-export {listPresets, type Preset, savePreset} from './presets.ts';
-
 export type ResolvedConfig = {
 	/** The names applied: the detected one, those that the config extends, then those asked for. */
 	presets: string[];

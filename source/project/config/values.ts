@@ -7,7 +7,7 @@ Values as people type them, for flags and config alike. Each parser throws a Ran
 what it expected.
 */
 
-export const maximumCount = 100_000;
+const maximumCount = 100_000;
 
 export function parseCount(value: string | number): number {
 	const count = /^\s*\d+\s*$/.test(String(value)) ? Number(value) : 0;
