@@ -65,7 +65,7 @@ export class FileReader {
 		});
 	}
 
-	/** A format that declines a file passes it on. One that cannot understand it has the last word. */
+	/** A format that declines a file passes it on. One that cannot understand it does not. */
 	#read(file: string, {mayPostpone}: {mayPostpone: boolean}): Reading {
 		const {tree, conventions} = this.#options;
 		let commands = this.#commandsByFile.get(file) ?? [];

@@ -4,7 +4,7 @@ import {groupBy} from '../support/collections.ts';
 import {isInside} from '../support/files.ts';
 import type {SourceTree} from './source-tree.ts';
 
-/* A project that splits a source itself compiles numbered pieces, which it generates, in its place. */
+/* A project that splits a source itself generates numbered pieces, and compiles those instead. */
 
 const pieceNumber = /(?:\.|_shard_)(\d+)(\.[a-z.]+)$/;
 

@@ -11,7 +11,7 @@ export type RenderContext = {
 	dropped: ReadonlySet<string>;
 };
 
-/** How a stand-in builds the whole source without shard-tui: by including it, or as an edited copy of a file. */
+/** How a stand-in builds the whole source: by including a file, or as an edited copy of it. */
 export type Fallback = {file: string; replacements?: Array<[from: string, to: string]>};
 
 export type GenericChoice = {instances: Instance[]; generic?: Instance; nearest?: Instance};
@@ -22,7 +22,7 @@ export type Source = {
 	instances: Instance[];
 	/** Sources with the same prologue can share a shard. */
 	prologue: string;
-	/** The instances of each file that the project generates from this source, where it does its own splitting. */
+	/** Where the project splits this source itself, the instances of each piece. */
 	pieces?: Instance[][];
 	/** A count that the source itself fixes. */
 	shards?: number;
@@ -34,7 +34,7 @@ export type Source = {
 	renderShard(parts: ShardPart[], context: RenderContext): string;
 	/** The instance that supports every problem in each call, where the format can tell. */
 	findGeneric?(rule: GenericRule): GenericChoice[];
-	/** The instance's text, with the list's parameters and aliases replaced by what they stand for. */
+	/** The instance's text, with the list's parameters and aliases resolved. */
 	spellOut?(instance: Instance): string;
 };
 
@@ -58,16 +58,16 @@ export type Format = {
 	/** By default, the stand-in includes the source. */
 	fallback?(compiledFiles: string[]): Fallback;
 	/**
-	 * What takes a source's place in its target. A `dispatcher` calls into the shards, so a lost instance is a link error
-	 * and a surplus one is never registered. A `remainder` holds only what must exist once. With `none`, the shards hold
-	 * whole files.
+	 * What takes a source's place in its target. A `dispatcher` calls into the shards, so a lost
+	 * instance is a link error and a surplus one is never registered. A `remainder` holds only what
+	 * must exist once. With `none`, the shards hold whole files.
 	 */
 	standIn: 'dispatcher' | 'remainder' | 'none';
 	/** Whether an instance can be turned off without leaving a symbol undefined. */
 	canDropInstances: boolean;
-	/** Rows of one list cost much alike; one macro statement may stand for none or for hundreds of instantiations. */
+	/** Rows of one list cost much alike. Statements of one file need not. */
 	hasEvenCosts: boolean;
-	/** Whether a shard's `current` text builds all that `wanted` does, and so may stay after it has lost instances. */
+	/** Whether a shard's `current` text builds all that `wanted` does, and so may stay. */
 	covers?(current: string, wanted: string): boolean;
 	/** How the project's own files can be made to follow a plan. */
 	inPlace?: 'modulo' | 'markers';
@@ -81,7 +81,7 @@ export type FileFormat = Format & {
 	read(file: string, context: ReadContext): Source | undefined;
 	/** There is little to split in such a file, so it is read only if no leftover format takes it. */
 	yieldsToLeftovers?(text: string): boolean;
-	/** For a file that the project splits itself: the name that its pieces have, less their number. */
+	/** For a file that the project splits itself: its pieces' name, less their number. */
 	pieceName?(file: string, text: string): string | undefined;
 };
 

@@ -40,7 +40,7 @@ export type ProjectOptions = {
 export type Project = Location &
 	Sources & {
 		settings: ResolvedConfig;
-		/** The presets asked for, and the choices made on top of them. Both last until they are changed. */
+		/** The presets asked for, and the choices on top of them. Both last until changed. */
 		presets: string[];
 		overrides: Choices;
 		tree: SourceTree;
@@ -138,7 +138,7 @@ export const expandProject = (
 export const loadProjectFully = (options: ProjectOptions, run?: RunOptions): Promise<Project> =>
 	expandProject(loadProject(options), options, run);
 
-/** By source, from ninja's log. Before a first build, the scanner's count of instances stands in. */
+/** By source, from ninja's log. Before a first build, the count of statements stands in. */
 function lastCompileTimes({buildPath, sources}: Project): (source: string) => number {
 	const entries = latestByOutput(readNinjaLog(buildPath)?.entries ?? []);
 	const timeOf = ({output}: CompileCommand): number => {

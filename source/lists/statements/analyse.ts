@@ -2,10 +2,11 @@ import type {Flags} from '../../model/compile.ts';
 import {countUpTo, range} from '../../support/collections.ts';
 import {compact, identifiersIn} from '../scanner/code.ts';
 import {splitDeclarations} from './declarations.ts';
-import {type Document, type Fragment, isCode} from './document.ts';
+import {type Document, type Fragment, hasInclude, isCode} from './document.ts';
 import {type Block, hasRole, type Layout, type Piece, Refusal} from './layout.ts';
-import {isInline, oneLine, type Placed, roleOf, type Surroundings} from './roles.ts';
+import {oneLine, type Placed, roleOf} from './roles.ts';
 import {shapeOf} from './shapes.ts';
+import {findSurroundings, type Surroundings} from './surroundings.ts';
 
 export type Expanded = {
 	text: string;
@@ -26,10 +27,8 @@ export type Subject = Document & {
 /** Decides what each generated file keeps of each declaration. */
 export function findLayout(subject: Subject, passes: Pass[]): Layout {
 	const seen = passes.map(pass => ({pass, shapes: shapesIn(pass)}));
-	const surroundings = surroundingsOf(
-		subject,
-		seen.flatMap(({shapes}) => shapes),
-	);
+	const allShapes = seen.flatMap(({shapes}) => shapes);
+	const surroundings = findSurroundings(allShapes, subject.fragments, subject.flags);
 	const views = seen.map(({pass, shapes}) => {
 		const blocks = blocksOf(shapes, subject, surroundings, pass);
 		return {pass, blocks: new Map(blocks.map(block => [block.first, block]))};
@@ -40,7 +39,7 @@ export function findLayout(subject: Subject, passes: Pass[]): Layout {
 		.map(([index]) => index);
 	const isShareable =
 		blocks.every(block => isOnlyRemoved(block, subject.fragments)) &&
-		seen.every(({shapes}) => shapes.every(shape => canBeShared(shape, subject.fragments)));
+		allShapes.every(shape => canBeShared(shape, subject.fragments));
 	return {blocks, closers, isShareable};
 }
 
@@ -59,55 +58,6 @@ export function shapesIn(pass: Pass): Placed[] {
 		last: fragmentAt(declaration.start + declaration.text.trimEnd().length - 1),
 	}));
 }
-
-function surroundingsOf({flags, fragments}: Subject, shapes: Placed[]): Surroundings {
-	const localNames = new Set(shapes.filter(declaresLocalName).map(({name}) => name));
-	const namesInShards = new Set<string>();
-	const surroundings = {
-		isForDevices: flags !== undefined && flags.language !== 'c++',
-		hidesInlines: flags?.text.includes('-fvisibility-inlines-hidden') ?? false,
-		lastInclude: fragments.findLastIndex(isInclude),
-		localNames,
-		namesInShards,
-	};
-	const addNames = (text: string): void => {
-		for (const name of identifiersIn(text)) namesInShards.add(name);
-	};
-	const isVariable = ({kind}: Placed): boolean => kind === 'variable';
-	for (const shape of shapes.filter(other => !isVariable(other))) {
-		addNames(textInShards(shape, surroundings));
-	}
-	// A variable is used only after its definition, so the last one settles what it needs first.
-	for (const shape of shapes.filter(isVariable).reverse()) {
-		const isKept = isInline(shape) || namesInShards.has(shape.name);
-		if (isKept) addNames(shape.bare);
-	}
-	return surroundings;
-}
-
-function declaresLocalName(shape: Placed): boolean {
-	if (shape.kind !== 'prototype' && shape.kind !== 'other') return false;
-	if (shape.name === '' || shape.specifiers.has('using') || shape.bare.endsWith('{')) return false;
-	const isPrivate = shape.isInUnnamedNamespace || shape.specifiers.has('static');
-	return isPrivate || (shape.kind === 'prototype' && isInline(shape));
-}
-
-function textInShards(shape: Placed, {localNames}: Surroundings): string {
-	const isOrdinary =
-		shape.kind === 'function' &&
-		!shape.isSpecialisation &&
-		!shape.isInUnnamedNamespace &&
-		!shape.specifiers.has('static') &&
-		!localNames.has(shape.owner ?? shape.name) &&
-		!isInline(shape) &&
-		!/\bdevice\b|__device__/.test(shape.head);
-	if (shape.kind !== 'function') return shape.bare;
-	// A function does not use itself by having a name.
-	return (isOrdinary ? shape.head : shape.bare).replace(`${shape.name}(`, '(');
-}
-
-const isInclude = ({directives}: Fragment): boolean =>
-	directives.some(({keyword}) => keyword === 'include');
 
 function blocksOf(
 	shapes: Placed[],
@@ -180,7 +130,7 @@ function assertCanBeEdited({first, last, pieces}: Block, fragments: Fragment[], 
 		const reason = 'this uses __COUNTER__, which would count differently in a shard';
 		throw new Refusal(first, reason, 'Use __LINE__ or a macro argument in its place.');
 	}
-	if (fragments.slice(first, last + 1).some(isInclude)) {
+	if (fragments.slice(first, last + 1).some(hasInclude)) {
 		throw new Refusal(
 			first,
 			'an #include lies inside this definition',

@@ -1,4 +1,4 @@
-import {compact, type Span} from '../scanner/code.ts';
+import {compact, identifiersIn, type Span} from '../scanner/code.ts';
 import type {CppFile, Directive} from '../scanner/cpp-file.ts';
 
 /*
@@ -52,12 +52,10 @@ function endOfLine(code: string, start: number): number {
 	return lineEnd.exec(code)?.index ?? code.length;
 }
 
-const keywords = new Set(
-	`asm auto bool catch char class const constexpr double enum extern float inline int long namespace
-	short signed static static_assert struct template try typedef typename union unsigned using void`.split(
-		/\s+/,
-	),
-);
+const keywords = identifiersIn(`
+	asm auto bool catch char class const constexpr double enum extern float inline int long namespace
+	short signed static static_assert struct template try typedef typename union unsigned using void
+`);
 
 function kindOf(bare: string): Cut['kind'] {
 	if (bare === '}') return 'close';

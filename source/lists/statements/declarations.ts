@@ -54,7 +54,7 @@ function endOfDeclaration(bare: string, start: number): number {
 	return start + bare.slice(start).trimEnd().length;
 }
 
-/** After a brace, anything else goes on with the same declaration, as `, b{2} {` or `catch` does. */
+/** After a brace, anything else continues the declaration, as `, b{2} {` or `catch` does. */
 function startsDeclaration(bare: string, offset: number): boolean {
 	const start = /(?!catch\b)(?:[\w}[]|::|$)/y;
 	start.lastIndex = skipSpace(bare, offset);
@@ -64,12 +64,16 @@ function startsDeclaration(bare: string, offset: number): boolean {
 export const isTypeHead = (outlined: string): boolean =>
 	!/[(=]/.test(outlined) && /\b(?:struct|class|union|enum)\b/.test(outlined);
 
-const operatorName =
-	/\boperator\b\s*(?:\(\s*\)|(?:new|delete)?\s*\[\s*\]|"\s*"\s*|<=>|<<=?|>>=?|->\*?|&&|\|\||\+\+|--|[-+*/%^&|!=<>]=?|[~,])?/g;
+const bracketOperator = String.raw`\(\s*\)|(?:new|delete)?\s*\[\s*\]|"\s*"\s*`;
+const signOperator = String.raw`<=>|<<=?|>>=?|->\*?|&&|\|\||\+\+|--|[-+*/%^&|!=<>]=?|[~,]`;
+const operatorName = new RegExp(
+	String.raw`\boperator\b\s*(?:${bracketOperator}|${signOperator})?`,
+	'g',
+);
 const attribute = /\b(?:__attribute(?:__)?|__declspec|alignas|__launch_bounds__)\s*\(\s*\)/g;
 const wordWithOperand = /\b(?:decltype|noexcept|throw|__typeof__|typeof|asm|__asm__)\s*\(\s*\)/g;
 
-/** The top level of a declaration, at the same offsets: attributes and all in brackets are blank. */
+/** A declaration's top level, at the same offsets: attributes and all in brackets are blank. */
 export function outline(bare: string): string {
 	const asWord = (text: string): string => '_'.repeat(text.length);
 	const named = bare

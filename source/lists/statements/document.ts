@@ -1,4 +1,5 @@
 import path from 'node:path';
+import {Headers} from '../headers.ts';
 import {anchorIncludes, spellBeside, spellingOf} from '../relocate.ts';
 import {applyEdits, type Edit, NotUnderstood, type Span} from '../scanner/code.ts';
 import type {CppFile, Directive} from '../scanner/cpp-file.ts';
@@ -6,7 +7,7 @@ import {MissingInclude} from '../skipped.ts';
 import {parseInclude} from '../source-tree.ts';
 import type {ReadContext} from '../types.ts';
 import {type Cut, cutFile} from './cuts.ts';
-import {holdsInstantiations, searchPath} from './headers.ts';
+import {holdsInstantiations} from './hints.ts';
 
 /** A piece of a source, or of a list that it includes. Together they are all of its text. */
 export type Fragment = Span & {
@@ -96,7 +97,7 @@ function listIn(
 	if (!include) return undefined;
 	const {tree, flags} = context;
 	const isHeader = headerExtension.test(path.extname(include.name));
-	const found = tree.resolve(file.path, include, searchPath(context));
+	const found = tree.resolve(file.path, include, new Headers(file.path, context).directories);
 	if (found === undefined) {
 		const isList = flags && include.name.endsWith('.inst') && directive.guards.length === 0;
 		if (isList) throw new MissingInclude(file.path, file.lineAt(directive.end), include.name);
@@ -109,6 +110,9 @@ function listIn(
 }
 
 export const isCode = ({kind}: Fragment): boolean => kind !== 'directive' && kind !== 'comment';
+
+export const hasInclude = ({directives}: Fragment): boolean =>
+	directives.some(({keyword}) => keyword === 'include');
 
 /** Without comments, literals and directives. */
 export const bareOf = ({file, start, end}: Fragment): string => file.bare.slice(start, end);

@@ -1,9 +1,10 @@
+import {Headers} from '../headers.ts';
 import {guardEvaluator} from '../macros.ts';
 import {isConditional} from '../scanner/cpp-file.ts';
 import type {ReadContext} from '../types.ts';
 import {type Pass, type Subject, shapesIn} from './analyse.ts';
 import {bareOf, type Fragment, isCode} from './document.ts';
-import {instanceMacroTest} from './headers.ts';
+import {instanceMacroTest} from './hints.ts';
 import type {Placed} from './roles.ts';
 
 /* What can be told of a source without running the preprocessor. */
@@ -11,7 +12,7 @@ import type {Placed} from './roles.ts';
 /** The fragments that may hold an instance, whatever `#if` surrounds them. */
 export function findCandidates(subject: Subject, context: ReadContext): Set<Fragment> {
 	const {file, fragments, marked} = subject;
-	const mayInstantiate = instanceMacroTest(file.path, context);
+	const mayInstantiate = instanceMacroTest(new Headers(file.path, context));
 	const movable = marked ? fragments.slice(marked.first, marked.last + 1) : fragments;
 	return new Set(
 		movable.filter(fragment => {
@@ -38,9 +39,12 @@ export function isSpecialisation(fragment: Fragment): boolean {
 /** Guesses the conditions, and counts a macro that may hold instances as one. */
 export function guessPass(subject: Subject, candidates: Set<Fragment>, context: ReadContext): Pass {
 	const holds = guardEvaluator(subject.file.path, context);
+	const isActive = ({file, start}: Fragment): boolean => holds(file.guardsAt(start));
+	// Where no instance seems active, a condition is most likely beyond the scanner.
+	const trustsGuards = !context.flags || [...candidates].some(isActive);
 	const pass: Pass = new Map();
 	for (const [index, fragment] of subject.fragments.entries()) {
-		if (!isCode(fragment) || !holds(fragment.file.guardsAt(fragment.start))) continue;
+		if (!isCode(fragment) || (trustsGuards && !isActive(fragment))) continue;
 		const text = guessText(fragment, candidates.has(fragment));
 		pass.set(index, {text, usesCounter: false, unsettled: []});
 	}

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import {unique} from '../../support/collections.ts';
+import {Headers} from '../headers.ts';
 import {assertMovable} from '../relocate.ts';
 import {NotUnderstood} from '../scanner/code.ts';
 import {isConditional} from '../scanner/cpp-file.ts';
@@ -8,7 +9,7 @@ import type {FileFormat, ReadContext, Source} from '../types.ts';
 import {findLayout, type Subject} from './analyse.ts';
 import {type Fragment, lineOf, readDocument, refuseAt} from './document.ts';
 import {findCandidates, guessPass, isSpecialisation, isWrittenOut} from './first-look.ts';
-import {mayUseCounter} from './headers.ts';
+import {mayUseCounter} from './hints.ts';
 import {type Layout, type Verdict, verdictOf, verdictSchema} from './layout.ts';
 import {findMarkers, type Markers} from './markers.ts';
 import {readPass, renderProbe} from './probe.ts';
@@ -37,7 +38,7 @@ const functionsOfOneInstance = 3;
 function read(file: string, context: ReadContext): Source | undefined {
 	const markers = markersInForce(file, context);
 	const text = context.tree.text(file);
-	// Without one, no reason is owed where scanning fails, and a file that is not compiled is skipped.
+	// A file without one is owed no reason where scanning fails.
 	const hasSign = (): boolean =>
 		markers !== undefined || signOfList.test(text) || text.search(specialisations) >= 0;
 	if (!context.flags && !hasSign()) return undefined;
@@ -106,7 +107,9 @@ function layoutOf(
 	// With one specialisation nothing is taken away, so no counter can shift.
 	const isCertain =
 		isWrittenOut(subject, () => guessPass(subject, candidates, context)) &&
-		(isLoneSpecialisation || !context.flags || !mayUseCounter(subject.file.path, context));
+		(isLoneSpecialisation ||
+			!context.flags ||
+			!mayUseCounter(new Headers(subject.file.path, context)));
 	if (isCertain) return accept(guess(), subject);
 	if (isLoneSpecialisation) return undefined;
 
@@ -120,7 +123,7 @@ function expand(subject: Subject, context: ReadContext): Verdict | undefined {
 	const {flags, file, fragments} = subject;
 	if (!flags) return undefined;
 	const reply = context.preprocessor.ask({
-		name: `statements 1 ${file.path}`,
+		name: `statements 2 ${file.path}`,
 		sources: [file.path],
 		text: renderProbe(fragments),
 		flags,

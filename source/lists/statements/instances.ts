@@ -7,6 +7,7 @@ import {underGuards} from '../scanner/conditions.ts';
 import {inScopes} from '../scanner/declarations.ts';
 import {type Document, type Fragment, lineOf} from './document.ts';
 import type {Block, Piece} from './layout.ts';
+import {withoutAttributes} from './shapes.ts';
 
 /** Gives each piece that is an instance its identity. */
 export function nameInstances(
@@ -55,14 +56,11 @@ export function nameInstances(
 	return instances;
 }
 
-/** A specialisation is known by its head, so that it stays in its shard while its body is edited. */
+/** A specialisation is known by its head, so that an edit of its body leaves it in its shard. */
 const isStatement = ({text}: Fragment): boolean => !text.includes('{');
 
 const inPlace = ({file, start, scopes}: Fragment, statement: string): string =>
 	underGuards(file.guardsAt(start), inScopes(scopes, statement));
-
-const withoutAttributes = (head: string): string =>
-	head.replaceAll(/__attribute__ ?\(\((?:[^()]|\([^()]*\))*\)\) ?/g, '');
 
 /** Deduced arguments are told by the words in which a template's instances differ. */
 function argumentsReader(pieces: Piece[]): (piece: Piece) => string {

@@ -5,12 +5,16 @@ import {type Fragment, isCode} from './document.ts';
 import {Refusal} from './layout.ts';
 import {Writer} from './writer.ts';
 
-/** The source with a sentinel on both sides of each fragment, to find its expansion by. */
+/**
+ * The source with a sentinel on both sides of each fragment, to find its expansion by.
+ * The two counters show whether the fragment has used one between them.
+ */
 export function renderProbe(fragments: Fragment[]): string {
 	const writer = new Writer();
 	for (const [index, fragment] of fragments.entries()) {
-		const marked = `shard_tui_in_${index} __COUNTER__ ${fragment.text} __COUNTER__ shard_tui_out_${index} `;
-		writer.copy(fragment, isCode(fragment) ? ` ${marked}` : fragment.text);
+		const before = ` shard_tui_in_${index} __COUNTER__ `;
+		const after = ` __COUNTER__ shard_tui_out_${index} `;
+		writer.copy(fragment, isCode(fragment) ? before + fragment.text + after : fragment.text);
 	}
 	return writer.text;
 }

@@ -62,46 +62,36 @@ export type Part = Statements & {ids: Set<string>};
 export function renderShard(parts: Part[]): string {
 	const writer = new Writer();
 	for (const [index, section] of parts[0]?.sections.entries() ?? []) {
-		for (const part of parts) writeEdited(writer, part, index, parts);
+		const earlier = new Set<string>();
+		for (const part of parts) {
+			const edited = part.sections[index]?.edited ?? [];
+			const held = edited.flatMap(block => writeInShard(writer, block, part, earlier));
+			for (const piece of held) earlier.add(spellingOf(piece));
+		}
 		writeKept(writer, section);
 	}
 	return preamble + writer.text;
 }
 
-function writeEdited(writer: Writer, part: Part, index: number, parts: Part[]): void {
-	const repeated = parts.length > 1 ? heldBefore(part, parts) : undefined;
-	for (const block of part.sections[index]?.edited ?? []) {
-		writeBlock(writer, block, piece => {
-			if (piece.role === 'shared') return undefined;
-			if (!isHeld(part, piece)) return piece.inOtherShards;
-			// Two files may instantiate the same thing, but one file may not do so twice.
-			return repeated?.has(keyOf(block, piece)) ? '' : undefined;
-		});
-		for (const piece of block.pieces) {
+/** `earlier` is what other sources have put in this place. Gives the instances of this shard. */
+function writeInShard(writer: Writer, block: Edited, part: Part, earlier: Set<string>): Piece[] {
+	const held = new Map(
+		block.pieces.flatMap(piece => {
 			const id = part.instances.get(piece)?.id;
-			if (id !== undefined && part.ids.has(id)) writer.add(`${instanceMarker(id)} // NOLINT`);
-		}
-	}
-}
-
-const isHeld = ({instances, ids}: Part, piece: Piece): boolean =>
-	ids.has(instances.get(piece)?.id ?? '');
-
-const keyOf = ({fragments}: Edited, {head}: Piece): string =>
-	`${fragments[0]?.scopes.join()} ${head.replaceAll(' ', '')}`;
-
-function heldBefore(part: Part, parts: Part[]): Set<string> {
-	const earlier = parts.slice(0, parts.indexOf(part));
-	return new Set(
-		earlier.flatMap(other =>
-			other.sections
-				.flatMap(({edited}) => edited)
-				.flatMap(block =>
-					block.pieces.filter(piece => isHeld(other, piece)).map(piece => keyOf(block, piece)),
-				),
-		),
+			return id !== undefined && part.ids.has(id) ? [[piece, id]] : [];
+		}),
 	);
+	writeBlock(writer, block, piece => {
+		if (piece.role === 'shared') return undefined;
+		if (!held.has(piece)) return piece.inOtherShards;
+		// Two files may instantiate the same thing, but one file may not do so twice.
+		return earlier.has(spellingOf(piece)) ? '' : undefined;
+	});
+	for (const id of held.values()) writer.add(`${instanceMarker(id)} // NOLINT`);
+	return [...held.keys()];
 }
+
+const spellingOf = ({head}: Piece): string => head.replaceAll(' ', '');
 
 /** `replace` gives what stands for a piece, or undefined where the piece stays. */
 function writeBlock(

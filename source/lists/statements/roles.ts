@@ -1,21 +1,11 @@
 import {compact, identifiersIn} from '../scanner/code.ts';
+import {isTypeHead} from './declarations.ts';
 import {type Piece, Refusal} from './layout.ts';
-import {hasAttribute, type Shape} from './shapes.ts';
+import {hasAttribute, isInline, type Shape} from './shapes.ts';
+import {isLocal, type Surroundings} from './surroundings.ts';
 
 /** A shape, with the fragments in which it starts and ends. */
 export type Placed = Shape & {first: number; last: number};
-
-export type Surroundings = {
-	isForDevices: boolean;
-	/** Inline functions are hidden, except where they are explicitly instantiated. */
-	hidesInlines: boolean;
-	/** A header that is included after a variable may use it. */
-	lastInclude: number;
-	/** Of what this file alone can see, or has declared inline. */
-	localNames: Set<string>;
-	/** The names that code outside the stand-in mentions. */
-	namesInShards: Set<string>;
-};
 
 type Role = Pick<Piece, 'role' | 'inOtherShards' | 'inStandIn'>;
 
@@ -38,12 +28,12 @@ function roleOfInstantiation(shape: Placed, surroundings: Surroundings): Role {
 	const {isForDevices, hidesInlines, localNames} = surroundings;
 	const isClass = /^\s*template\s+(?:class|struct|union)\b/.test(shape.outlined);
 	const isKernel = hasAttribute(shape, 'global');
-	const isLocal = [...identifiersIn(shape.bare)].some(name => localNames.has(name));
+	const isInternal = namesAny(shape.bare, localNames);
 	// Device code is not linked, so each file must instantiate what it calls.
 	const mayRunOnDevice = isForDevices && (isClass || isKernel || hasAttribute(shape, 'device'));
-	const canBeExternal = !isLocal && !mayRunOnDevice;
+	const canBeExternal = !isInternal && !mayRunOnDevice;
 	// The linker hides a symbol that any file has instantiated implicitly, and so as hidden.
-	const isExported = hasAttribute(shape, 'visibility') && !isLocal && !isKernel;
+	const isExported = hasAttribute(shape, 'visibility') && !isInternal && !isKernel;
 	const external = `extern ${oneLine(shape.text)}`;
 	return {
 		role: 'instance',
@@ -55,10 +45,11 @@ function roleOfInstantiation(shape: Placed, surroundings: Surroundings): Role {
 function roleOfFunction(shape: Placed, surroundings: Surroundings): Role {
 	if (isInline(shape)) return shared;
 	const isUsed = isUsedInShards(shape, surroundings);
-	if (isLocal(shape, surroundings)) {
+	if (isLocal(shape, surroundings.localNames)) {
 		const runsByItself = hasAttribute(shape, 'constructor') || hasAttribute(shape, 'destructor');
 		return runsByItself && !isUsed ? once() : shared;
 	}
+	if (shape.isSpecialisation && namesAny(shape.head, surroundings.localNames)) return shared;
 	if (hasAttribute(shape, 'device')) return once(asInline(shape));
 
 	const isDeduced =
@@ -71,7 +62,7 @@ function roleOfFunction(shape: Placed, surroundings: Surroundings): Role {
 	if (shape.isSpecialisation) {
 		return {role: 'instance', inOtherShards: declaration, inStandIn: declaration};
 	}
-	return once(shape.owner === undefined && !isDeduced ? declaration : '');
+	return once(shape.owner === undefined ? declaration : '');
 }
 
 /** A kernel can call only a function that is defined in its own file. */
@@ -85,52 +76,52 @@ function asInline(shape: Placed): string {
 }
 
 function roleOfVariable(shape: Placed, surroundings: Surroundings): Role {
-	const {name, owner, specifiers, outlined} = shape;
-	const refuse = (reason: string, fix: string): Refusal => new Refusal(shape.first, reason, fix);
 	// Before C++17, `constexpr int Limits::most;` is the member's one definition.
-	const isBareMember = owner !== undefined && !/[={(]/.test(outlined);
+	const isBareMember = shape.owner !== undefined && !/[={(]/.test(shape.outlined);
 	if (isInline(shape) && !isBareMember) return shared;
-	if (specifiers.has('struct') || specifiers.has('class') || specifiers.has('enum')) {
-		if (/\}\s*[^\s;]/.test(outlined)) {
-			throw refuse('a variable is defined together with its type', 'Define the two apart.');
-		}
+	assertDefinesOneVariable(shape);
+	if (shape.isSpecialisation) return once(declareSpecialisedVariable(shape));
+	if (shape.owner !== undefined || !isUsedInShards(shape, surroundings)) return once();
+
+	const type = shape.outlined.slice(0, shape.head.length);
+	const isConstant = /\bconst\b/.test(type.slice(type.lastIndexOf('*') + 1));
+	const isInternal =
+		isLocal(shape, surroundings.localNames) || (isConstant && !shape.specifiers.has('extern'));
+	if (!isInternal) return once(declareVariable(shape));
+	// Whether copies of a constant are harmless is for the objects to show.
+	if (shape.specifiers.has('const')) return shared;
+	const reason = `each shard would have its own copy of the variable ${shape.name}`;
+	throw new Refusal(shape.first, reason, 'Give it external linkage.');
+}
+
+function assertDefinesOneVariable({outlined, first}: Placed): void {
+	const brace = outlined.indexOf('{');
+	if (brace >= 0 && isTypeHead(outlined.slice(0, brace)) && /\}\s*[^\s;]/.test(outlined)) {
+		throw new Refusal(first, 'a variable is defined with its type', 'Define the two apart.');
 	}
 	if (outlined.includes(',')) {
-		throw refuse('several variables are defined in one statement', 'Define them one by one.');
+		throw new Refusal(first, 'several variables are defined at once', 'Define them one by one.');
 	}
-	if (shape.isSpecialisation) {
-		if (owner !== undefined && !shape.head.endsWith('>')) return once(`${oneLine(shape.head)};`);
-		throw refuse(`a specialisation of ${name} must be defined once`, 'Make it inline.');
-	}
-	if (owner !== undefined) return once();
+}
 
-	const isConstant = /\bconst\b[^*]*$/.test(outlined.slice(0, shape.head.length).slice(-400));
-	const isInternal = isLocal(shape, surroundings) || (isConstant && !specifiers.has('extern'));
-	if (!isUsedInShards(shape, surroundings)) return once();
-	if (isInternal && isConstant) return shared;
-	if (isInternal) {
-		const reason = `each shard would have its own copy of the variable ${name}`;
-		throw refuse(
-			reason,
-			'Give it external linkage, or move it into the one function that uses it.',
-		);
-	}
-	if (specifiers.has('auto') || ['device', 'constant'].some(word => hasAttribute(shape, word))) {
+/** Without its initialiser, a static member is only declared. A variable template is not. */
+function declareSpecialisedVariable({owner, head, name, first}: Placed): string {
+	if (owner !== undefined && !head.endsWith('>')) return `${oneLine(head)};`;
+	throw new Refusal(first, `a specialisation of ${name} must be defined once`, 'Make it inline.');
+}
+
+function declareVariable(shape: Placed): string {
+	const {specifiers, name, head, first} = shape;
+	const isOnDevice = ['device', 'constant', 'managed'].some(word => hasAttribute(shape, word));
+	if (specifiers.has('auto') || isOnDevice) {
 		const reason = `the variable ${name} cannot be declared apart from its definition`;
-		throw refuse(reason, 'Move it and the code that uses it to a file of their own.');
+		throw new Refusal(first, reason, 'Move it and the code that uses it to a file of their own.');
 	}
-	return once(`${specifiers.has('extern') ? '' : 'extern '}${oneLine(shape.head)};`);
+	return `${specifiers.has('extern') ? '' : 'extern '}${oneLine(head)};`;
 }
 
-export const isInline = ({specifiers}: Shape): boolean =>
-	['inline', '__inline', '__inline__', '__forceinline__', 'constexpr', 'consteval'].some(word =>
-		specifiers.has(word),
-	);
-
-function isLocal(shape: Shape, {localNames}: Surroundings): boolean {
-	if (shape.isInUnnamedNamespace || shape.specifiers.has('static')) return true;
-	return localNames.has(shape.owner ?? shape.name);
-}
+const namesAny = (text: string, names: Set<string>): boolean =>
+	[...identifiersIn(text)].some(name => names.has(name));
 
 const isUsedInShards = ({name, first}: Placed, surroundings: Surroundings): boolean =>
 	first < surroundings.lastInclude || surroundings.namesInShards.has(name);

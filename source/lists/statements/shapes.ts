@@ -1,4 +1,4 @@
-import {compact} from '../scanner/code.ts';
+import {compact, identifiersIn} from '../scanner/code.ts';
 import {type Declaration, isTypeHead, outline} from './declarations.ts';
 
 /** What a declaration is, as far as splitting cares. */
@@ -125,9 +125,24 @@ function isTypeOnly(outlined: string): boolean {
 	return /^\{\s*\}\s*;?$/.test(outlined.slice(brace));
 }
 
-/** Either as the preprocessor leaves it, or as it is written. */
+const inlineWords = [
+	'inline',
+	'__inline',
+	'__inline__',
+	'__forceinline__',
+	'constexpr',
+	'consteval',
+];
+
+export const isInline = ({specifiers}: Shape): boolean =>
+	inlineWords.some(word => specifiers.has(word));
+
+const attributeList = /\b__attribute(?:__)?\s*\(\((?:[^()]|\([^()]*\))*\)\)|\[\[[^\]]*\]\]/g;
+
+/** Either as the preprocessor leaves it, or in the form `__name__` in which it is written. */
 export function hasAttribute({head}: Shape, name: string): boolean {
-	return new RegExp(
-		String.raw`(?:\(\(|\[\[|::|,)\s*(?:__)?${name}(?:__)?\s*[(),\]]|\b__${name}__\b`,
-	).test(head);
+	const words = identifiersIn(head.match(attributeList)?.join(' ') ?? '');
+	return words.has(name) || head.includes(`__${name}__`);
 }
+
+export const withoutAttributes = (head: string): string => compact(head.replace(attributeList, ''));

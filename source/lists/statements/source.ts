@@ -2,7 +2,7 @@ import {countUpTo, range} from '../../support/collections.ts';
 import {digest, displayPath} from '../../support/files.ts';
 import {compact} from '../scanner/code.ts';
 import type {Format, ShardPart, Source} from '../types.ts';
-import type {Document} from './document.ts';
+import {type Document, hasInclude} from './document.ts';
 import {nameInstances} from './instances.ts';
 import type {Layout} from './layout.ts';
 import type {Markers} from './markers.ts';
@@ -56,9 +56,10 @@ export function toSource(input: SourceInput): StatementsSource | undefined {
 /** All but the instances, in a form that does not depend on layout or on where the project lies. */
 function skeletonOf(sections: Section[], root: string): string {
 	const lines = sections.map(({kept}) => {
-		const isInclude = kept.directives.some(({keyword}) => keyword === 'include');
 		if (kept.kind === 'comment') return '';
-		return compact(isInclude ? kept.text.replaceAll(`"${root}/`, '"/') : kept.file.text(kept));
+		return compact(
+			hasInclude(kept) ? kept.text.replaceAll(`"${root}/`, '"/') : kept.file.text(kept),
+		);
 	});
 	return JSON.stringify(lines);
 }

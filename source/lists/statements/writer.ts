@@ -2,7 +2,7 @@ import {lineDirective} from '../relocate.ts';
 import {isConditional} from '../scanner/cpp-file.ts';
 import {type Fragment, lineOf} from './document.ts';
 
-/** Puts fragments and generated text together, so that each line names its place in the original. */
+/** Joins fragments and generated text, so that each line names its place in the original. */
 export class Writer {
 	readonly #parts: string[] = [];
 	/** Where the compiler believes it is, for as long as that is true. */

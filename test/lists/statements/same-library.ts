@@ -16,6 +16,8 @@ const include = '#include "k.hpp"\n';
 const spellings = {
 	'k.hpp': `${header}#define WITH_SEMICOLON(N) template int f<N>();
 #define lower(N) MAKE(N)
+#define MAKE_pair(N) BOTH(N)
+#define NAMED(kind, N) MAKE_##kind(N)
 #define OPEN namespace lib {
 #define CLOSE }
 namespace lib { template <int N> int g() { return -N; } }
@@ -25,6 +27,7 @@ namespace lib { template <int N> int g() { return -N; } }
 	'undef.cpp': `${include}#define N 6\nMAKE(N);\n#undef N\n#define N 7\nMAKE(N);\n#undef N\n`,
 	'namespace.cpp': `${include}OPEN\ntemplate int g<1>();\ntemplate int g<2>();\nCLOSE\n`,
 	'product.cpp': `${include}#define ALL(N) BOTH(N); BOTH(N + 1)\nALL(10);\n`,
+	'pasted.cpp': `${include}NAMED(pair, 50);\n`,
 	'included.cpp': `${include}#include "lists/included.inst"\n`,
 	'lists/included.inst': '#include "more.inc"\n#if 1\nMAKE(20);\n#else\nMAKE(21);\n#endif',
 	'lists/more.inc': 'template int f<22>();\r\ntemplate int f<23>();\r\n',
@@ -40,6 +43,7 @@ testEach('instantiations are read however they are written', async (t, command) 
 		undef: 2,
 		namespace: 2,
 		product: 4,
+		pasted: 2,
 		included: 3,
 		single: 1,
 		guarded: 2,
