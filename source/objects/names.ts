@@ -42,8 +42,7 @@ export function stableName(name: string): string {
 }
 
 /** Whether a variable's symbol has this identifier as its last name. */
-export function isNamed(symbol: string, identifier: string): boolean {
-	const name = symbol.replace(/\.\d+$/, '');
+export function isNamed(name: string, identifier: string): boolean {
 	const start = name.lastIndexOf(`${identifier.length}${identifier}`);
 	if (start < 0) return name === identifier;
 	const rest = name.slice(start + String(identifier.length).length + identifier.length);

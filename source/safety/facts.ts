@@ -8,10 +8,17 @@ import {References} from '../objects/references.ts';
 import {unique} from '../support/collections.ts';
 import type {CheckedObject} from './types.ts';
 
+export type WeakDefinition = Fingerprint & {
+	/** So small, and with so little to inline, that the optimiser treats it alike in every file. */
+	isSimple: boolean;
+	/** The file-local variables that it names itself. */
+	state: string[];
+};
+
 /** What the check needs of one object, so that its bytes can be let go. All names are mangled. */
 export type ObjectFacts = CheckedObject & {
 	strong: string[];
-	weak: Map<string, Fingerprint>;
+	weak: Map<string, WeakDefinition>;
 	local: Set<string>;
 	undefined: string[];
 	/** The writable variables that only this object can see, and that its code uses. */
@@ -26,21 +33,34 @@ export async function readObjectFacts(
 ): Promise<ObjectFacts> {
 	const elf = await openObject(checked.object, {...options, flags: checked.command.flags});
 	const references = new References(elf);
-	const initialisers = initialisersOf(references);
+	const isWhole = checked.role === 'whole';
+	const initialisers = isWhole ? [] : initialisersOf(references);
 	const symbols = elf.symbols.filter(({name}) => name !== '' && !isToolchainName(name));
 	const defined = (binding: ElfSymbol['binding']): ElfSymbol[] =>
 		symbols.filter(symbol => symbol.section && symbol.binding === binding);
 	return {
 		...checked,
 		strong: namesOf(defined('global').filter(symbol => !isInGroup(symbol))),
-		weak: new Map(
-			defined('weak').map(symbol => [symbol.name, fingerprintOf(references, [symbol])]),
-		),
+		weak: new Map(defined('weak').map(symbol => [symbol.name, describeWeak(references, symbol)])),
 		local: new Set(namesOf(defined('local'))),
 		undefined: namesOf(symbols.filter(({isDefined, binding}) => !isDefined && binding !== 'weak')),
-		state: usedState(references, initialisers),
-		deviceState: deviceState(elf),
+		state: isWhole ? [] : usedState(references, initialisers),
+		deviceState: isWhole ? [] : deviceState(elf),
 		initialisers: initialisers.map(({phase, effects, guarded}) => ({phase, effects, guarded})),
+	};
+}
+
+const largestSimpleFunction = 64;
+
+function describeWeak(references: References, symbol: ElfSymbol): WeakDefinition {
+	const targets = references.from(symbol).map(({target}) => target);
+	const isSmall = symbol.kind === 'data' || symbol.size <= largestSimpleFunction;
+	return {
+		...fingerprintOf(references, [symbol]),
+		isSimple: isSmall && targets.length === 0,
+		state: variableNames(
+			targets.filter(target => target.binding === 'local' && isVariable(target)),
+		),
 	};
 }
 
@@ -70,11 +90,15 @@ const isGeneratedRoot = (name: string): boolean =>
 const isVariable = ({kind, section}: ElfSymbol): boolean =>
 	kind === 'data' && section !== undefined && isWritable(section);
 
-/** A guard stands for its variable, which the optimiser may have removed. */
+/** The optimiser may have removed a variable but not its guard, or split it into numbered parts. */
 const variableNames = (symbols: ElfSymbol[]): string[] =>
-	unique(symbols.map(({name}) => stableName(name).replace(/^_ZGV/, '_Z'))).filter(
-		name => !isToolchainName(name) && !isGenerated(name),
-	);
+	unique(
+		symbols.map(({name}) =>
+			stableName(name)
+				.replace(/^_ZGV/, '_Z')
+				.replace(/\.\d+$/, ''),
+		),
+	).filter(name => !isToolchainName(name) && !isGenerated(name));
 
 /** Each object is a module of its own on the device, so that even a global variable exists once in each. */
 function deviceState(elf: Elf): string[] {

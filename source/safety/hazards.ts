@@ -13,7 +13,7 @@ import {scanFamily} from './unit/scan.ts';
 export type {CheckedObject, Hazard} from './types.ts';
 
 export type HazardInput = {
-	/** All the stand-ins and shards of one target. */
+	/** All the stand-ins and shards of one target, and those of its other objects that are built. */
 	objects: CheckedObject[];
 	cacheDirectory: string;
 	jobs: number;
@@ -41,19 +41,25 @@ export async function findHazards(input: HazardInput): Promise<Hazard[]> {
 		options,
 	);
 	const facts = read.flat();
-	const inFamilies = await pMap(
+	const checks = await pMap(
 		familiesOf(facts),
 		family => orRefuse(family, () => checkFamily(family, input)),
 		options,
 	);
-	return describe([...findings, ...inFamilies.flat(), ...findLinkFaults(facts)]);
+	const constants = unique(checks.flat().flatMap(check => check.constants));
+	return describe([
+		...findings,
+		...checks.flat().flatMap(check => check.findings),
+		...findLinkFaults(facts, constants),
+	]);
 }
 
-async function checkFamily(family: ObjectFacts[], input: HazardInput): Promise<Finding[]> {
+async function checkFamily(family: ObjectFacts[], input: HazardInput) {
 	const isRegrouped = family.length > 1 || family.some(({sources}) => sources.length > 1);
 	if (!isRegrouped) return [];
 	const units = await scanFamily(family, input);
-	return [...findSharedState(family, units), ...findStartupChanges(family)];
+	const findings = [...findSharedState(family, units), ...findStartupChanges(family)];
+	return [{findings, constants: [...units.values()].flatMap(unit => unit.constants)}];
 }
 
 async function describe(findings: Finding[]): Promise<Hazard[]> {

@@ -1,15 +1,14 @@
-import type {Fingerprint} from '../objects/fingerprint.ts';
-import {isGenerated, stableName} from '../objects/names.ts';
+import {isGenerated, isNamed, stableName} from '../objects/names.ts';
 import {groupBy} from '../support/collections.ts';
-import type {ObjectFacts} from './facts.ts';
+import type {ObjectFacts, WeakDefinition} from './facts.ts';
 import {sharingSources} from './families.ts';
 import type {Finding} from './types.ts';
 
 /** What would fail the link, or link to other code than before. */
-export const findLinkFaults = (objects: ObjectFacts[]): Finding[] => [
+export const findLinkFaults = (objects: ObjectFacts[], constants: string[]): Finding[] => [
 	...findRepeatedDefinitions(objects),
 	...findUnreachableSymbols(objects),
-	...findAmbiguousNames(objects),
+	...findAmbiguousNames(objects, constants),
 ];
 
 /** A linker does not always say so: from an archive it takes the first. */
@@ -26,8 +25,9 @@ function findRepeatedDefinitions(objects: ObjectFacts[]): Finding[] {
 
 function findUnreachableSymbols(objects: ObjectFacts[]): Finding[] {
 	const visible = new Set(objects.flatMap(({strong, weak}) => [...strong, ...weak.keys()]));
-	return objects.flatMap(object => {
-		const relatives = objects.filter(other => sharingSources([object, other]).length > 0);
+	const generated = objects.filter(({role}) => role !== 'whole');
+	return generated.flatMap(object => {
+		const relatives = generated.filter(other => sharingSources([object, other]).length > 0);
 		return object.undefined
 			.filter(symbol => !visible.has(symbol))
 			.flatMap(symbol => {
@@ -50,31 +50,41 @@ function explainUnreachable(
 		: undefined;
 }
 
+type Definition = {name: string; code: WeakDefinition; object: ObjectFacts; options: string};
+
 /** The linker keeps the first of several inline definitions, and shards change which one that is. */
-function findAmbiguousNames(objects: ObjectFacts[]): Finding[] {
+function findAmbiguousNames(objects: ObjectFacts[], constants: string[]): Finding[] {
 	const definitions = objects.flatMap(object => {
 		const options = codeOptionsOf(object);
-		return Array.from(object.weak, ([name, code]) => ({name, code, object, options}));
+		return Array.from(object.weak, ([name, code]): Definition => ({name, code, object, options}));
 	});
-	return [...groupBy(definitions, ({name}) => name)].flatMap(([symbol, [first, ...others]]) =>
-		others
-			.filter(
-				({options, code}) => options === first.options && differs(first.code, code, first.object),
-			)
+	const usesState = ({code}: Definition): boolean =>
+		code.state.some(variable => !constants.some(name => isNamed(variable, name)));
+
+	return [...groupBy(definitions, ({name}) => name)].flatMap(([symbol, copies]) => {
+		const ours = copies.find(({object}) => object.role === 'shard');
+		if (!ours) return [];
+		const rivals = copies
+			.filter(other => usesState(ours) || usesState(other) || differs(ours, other))
 			// The shards of one source were compiled from the same text.
-			.filter(({object}) => sharingSources([first.object, object]).length === 0)
-			.map(({object}) => ({
-				objects: [first.object, object],
-				symbol,
-				explain: name => `${name} is different code in two files, and the linker keeps only one`,
-			})),
-	);
+			.filter(({object}) => sharingSources([ours.object, object]).length === 0);
+		if (rivals.length === 0) return [];
+		const explain = (name: string): string =>
+			`${name} is different code in two files, and the linker keeps only one`;
+		const affected = copies.filter(({object}) => object.role === 'shard');
+		return [{objects: affected.map(({object}) => object), symbol, explain}];
+	});
 }
 
 /** Other options than these give other code for the same text. */
 const codeOptionsOf = ({command}: ObjectFacts): string =>
 	command.flags.words.filter(word => !/^-[DUIW]/.test(word)).join(' ');
 
-function differs(a: Fingerprint, b: Fingerprint, {command}: ObjectFacts): boolean {
-	return a.shape === b.shape ? a.bytes !== b.bytes : command.flags.optimization === '-O0';
+function differs(a: Definition, b: Definition): boolean {
+	if (a.options !== b.options) return false;
+	const isComparable =
+		a.object.command.flags.optimization === '-O0' || (a.code.isSimple && b.code.isSimple);
+	// The optimiser picks among equal instructions by chance, and the standard library is the same text everywhere.
+	if (!isComparable || /^_ZZ?N?K?(?:S[tsaiod]|9__gnu_cxx)/.test(a.name)) return false;
+	return a.code.shape !== b.code.shape || a.code.bytes !== b.code.bytes;
 }

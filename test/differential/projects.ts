@@ -9,22 +9,25 @@ const firstSeed = Number(process.env.SHARD_TUI_SEED ?? 1);
 const batchSize = Math.min(count, 100);
 const librarySize = count < 50 ? 6 : 20;
 
-testWith('cmake', 'ninja', 'c++', 'clang++-19', 'nm')(
-	'generated projects print and export the same with and without shards',
-	async t => {
-		let [projects, sharded, stillSharded] = [0, 0, 0];
-		for (let seed = firstSeed; projects < count; seed++) {
-			t.timeout(600_000);
-			const batch = await compareBatch(t, seed);
-			projects += batch.projects;
-			sharded += batch.sharded;
-			stillSharded += batch.stillSharded;
-		}
+testWith(
+	'cmake',
+	'ninja',
+	'c++',
+	'clang++-19',
+	'nm',
+)('generated projects print and export the same with and without shards', async t => {
+	let [projects, sharded, stillSharded] = [0, 0, 0];
+	for (let seed = firstSeed; projects < count; seed++) {
+		t.timeout(600_000);
+		const batch = await compareBatch(t, seed);
+		projects += batch.projects;
+		sharded += batch.sharded;
+		stillSharded += batch.stillSharded;
+	}
 
-		t.log(`${projects} projects: ${sharded} were sharded, and ${stillSharded} after an edit`);
-		t.true(sharded > projects / 2);
-	},
-);
+	t.log(`${projects} projects: ${sharded} were sharded, and ${stillSharded} after an edit`);
+	t.true(sharded > projects / 2);
+});
 
 async function compareBatch(t, seed) {
 	const libraries = generateLibraries(seed, Math.ceil(batchSize / librarySize), librarySize);
@@ -49,7 +52,7 @@ async function compareBatch(t, seed) {
 		return shardedProjects(project).size;
 	};
 
-	await project.run('build', '--shards', String(2 + (seed % 2)));
+	await project.run('build', '--shards', String(Math.ceil(batchSize * 2.5)));
 	const sharded = await compare(libraries, 'as written');
 
 	const later = libraries.map(library => ({...library, projects: library.projects.map(edited)}));

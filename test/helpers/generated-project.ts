@@ -5,11 +5,14 @@ import fc from 'fast-check';
 const harmless = {
 	none: {},
 	table: {declare: 'static const int table[] = {3, 1, 4, 1};', use: 'table[N % 4]'},
-	unchanged: {declare: 'static int factor = 7;', use: 'N * factor'},
+	unchanged: {declare: 'static int factors[] = {7, 9};', use: 'N * factors[N % 2]'},
 	unused: {declare: 'static int unused;\nstatic inline int touch() { return ++unused; }'},
 	inlineFunction: {declare: 'inline int next() { static int n; return ++n; }', use: 'next()'},
 	inlineVariable: {declare: 'inline int level = 1;', use: 'level++', set: 'level = value;'},
-	member: {declare: 'template <class> struct Count { static inline int n; };', use: '++Count<int>::n'},
+	member: {
+		declare: 'template <class> struct Count { static inline int n; };',
+		use: '++Count<int>::n',
+	},
 	line: {use: '__LINE__'},
 };
 
@@ -21,7 +24,11 @@ const hazardous = {
 		use: 'get()',
 		set: 'get() = value;',
 	},
-	unnamed: {declare: 'namespace { struct { int n; } state; }', use: 'state.n', set: 'state.n = value;'},
+	unnamed: {
+		declare: 'namespace { struct { int n; } state; }',
+		use: 'state.n',
+		set: 'state.n = value;',
+	},
 	unnamedMember: {
 		declare: 'namespace { struct Own { static inline int n = 2; }; }',
 		use: 'Own::n',
@@ -66,19 +73,18 @@ const project = fc.record({
 	laterState: keysOf(states),
 });
 
-const library = size =>
-	fc.record({
-		kind: fc.constantFrom('STATIC', 'SHARED', 'OBJECT'),
-		optimization: fc.constantFrom('-O0', '-O2'),
-		projects: fc.array(project, {minLength: size, maxLength: size}),
-	});
+const kinds = ['STATIC', 'SHARED', 'OBJECT'];
 
 /** Several projects share a library, since most of the time goes to the build steps of each target. */
 export function generateLibraries(seed, count, size) {
-	return fc.sample(library(size), {seed, numRuns: count, unbiased: true}).map((entry, index) => ({
-		...entry,
+	const projects = fc
+		.sample(project, {seed, numRuns: count * size, unbiased: true})
+		.map((spec, index) => ({...spec, name: `p${index}`}));
+	return Array.from({length: count}, (_, index) => ({
 		name: `lib${index}`,
-		projects: entry.projects.map((spec, number) => ({...spec, name: `p${index * size + number}`})),
+		kind: kinds[(seed + index) % kinds.length],
+		optimization: (seed + index) % 2 === 0 ? '-O0' : '-O2',
+		projects: projects.slice(index * size, (index + 1) * size),
 	}));
 }
 
@@ -218,9 +224,17 @@ const forms = {
 	tuple: (spec, source) => tuples(spec, source, ['a']),
 	siblings: (spec, source) => tuples(spec, source, ['a', 'b']),
 	statements: (spec, source) =>
-		statements(activeRows(spec), source, withGuard(spec, row => `template int instance<${row}>();`)),
+		statements(
+			activeRows(spec),
+			source,
+			withGuard(spec, row => `template int instance<${row}>();`),
+		),
 	macros: (spec, source) =>
-		statements(activeRows(spec), source, `${instantiate}\n${withGuard(spec, row => `INSTANTIATE(${row});`)}`),
+		statements(
+			activeRows(spec),
+			source,
+			`${instantiate}\n${withGuard(spec, row => `INSTANTIATE(${row});`)}`,
+		),
 	macroList({rows}, source) {
 		const each = `#define FOR_EACH(X) ${rows.map(row => `X(${row})`).join('; ')}`;
 		return statements(rows, source, `${instantiate}\n${each}\nFOR_EACH(INSTANTIATE);`);
@@ -230,7 +244,10 @@ const forms = {
 ${announces && index === 1 ? `static const int announced = SAY("file", ${row});` : ''}
 int make_${row}() { return kernel::run() + __LINE__; }`;
 		return {
-			files: Object.assign({}, ...rows.map((row, index) => source(`one_${row}`, body(row, index), false))),
+			files: Object.assign(
+				{},
+				...rows.map((row, index) => source(`one_${row}`, body(row, index), false)),
+			),
 			declarations: rows.map(row => `int make_${row}();`),
 			calls: rows.map(row => `make_${row}()`),
 		};

@@ -130,7 +130,9 @@ function describeVariable(
 	const isMember = isInside && holder.head.kind === 'class';
 	const scope = isInside && !isMember ? [holder] : declarations;
 	const mentions = findMentions(code, name, statement.end, scope);
-	const isOnlyRead = rank !== undefined && mentions.every(use => isRead(code, use, rank));
+	// Another file may set its own copy of a lone number, and hold the same templates as this one.
+	const isTable = rank !== undefined && (rank > 0 || isInside || mentions.length === 0);
+	const isOnlyRead = isTable && mentions.every(use => isRead(code, use, rank));
 	// A member is also named after a dot, and before its declaration.
 	const isWritten = isMember || !isOnlyRead || isSetAtRunTime(code, found);
 	const leads = graph.namesLeadingTo(isInside ? [holder] : mentions.map(use => use.holder));
