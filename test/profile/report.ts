@@ -117,7 +117,7 @@ test('short template times are in milliseconds, beside inclusive time', t => {
 	);
 });
 
-test('a gain or a loss is called an estimate, and a forecast's error is neither', t => {
+test('a gain or a loss is called an estimate, and an error of the forecast is neither', t => {
 	const lean = {compiles: 2, savedSeconds: 40, plain: []};
 	const text = history(t, {
 		jobs: [job('a.o', 10)],
