@@ -3,6 +3,7 @@ import {split} from 'shlex';
 import type {Flags, Language} from '../model/compile.ts';
 import {cached, unique} from '../support/collections.ts';
 import {isFile, realPath} from '../support/files.ts';
+import {withoutAppendedClangOptions} from './clang-options.ts';
 import {type Compiler, type Compilers, identifyCompiler} from './compilers.ts';
 import {readDevicePasses} from './device-passes.ts';
 import {optionValues} from './options.ts';
@@ -50,7 +51,7 @@ export function parseFlags(text: string, context: FlagContext): Flags {
 /** For running the compiler outside the build. Where nvcc is installed too, hipcc would pick it. */
 export function compilerEnvironment({architectures}: Flags): Record<string, string> {
 	const isAmd = architectures.some(name => /^(?:gfx|amdgcn)/.test(name));
-	return isAmd ? {HIP_PLATFORM: 'amd'} : {};
+	return {...withoutAppendedClangOptions(process.env), ...(isAmd ? {HIP_PLATFORM: 'amd'} : {})};
 }
 
 function withoutLaunchers(words: string[], compilers: Compilers): string[] {

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import {readBuildGraph} from '../../source/project/build-graph.ts';
 import {
 	buildTest,
 	built,
@@ -8,17 +9,20 @@ import {
 	sampleOutput,
 	slowKernel,
 } from '../helpers/project.ts';
-import {testWith} from '../helpers/tools.ts';
+import {testWith, which} from '../helpers/tools.ts';
 
 const shardFile = (project, number) =>
 	`build/shard-tui/sources/${project.generated().find(name => name.includes(`shard${number}`))}`;
 
+/** What the planned shards' costs rest on. */
+async function basisOf(project, ...options) {
+	const {shards} = await project.json('plan', ...options);
+	return [...new Set(shards.map(({basis}) => basis))].join();
+}
+
 buildTest('a build records time and memory, and the next plan rests on them', async t => {
 	const project = await configured(t, {'include/kernel.hpp': slowKernel});
-	t.deepEqual(
-		[...new Set((await project.json('plan', '--shards', '2')).shards.map(({basis}) => basis))],
-		['guessed'],
-	);
+	t.is(await basisOf(project, '--shards', '2'), 'guessed');
 	const {jobs, wallSeconds} = await project.json('build', '--shards', '2');
 	const shards = jobs.filter(({kind}) => kind === 'shard');
 	t.is(shards.length, 2);
@@ -28,10 +32,7 @@ buildTest('a build records time and memory, and the next plan rests on them', as
 				seconds <= wallSeconds && cpuSeconds > 0 && peakBytes > 2 ** 20,
 		),
 	);
-	t.deepEqual(
-		[...new Set((await project.json('plan')).shards.map(({basis}) => basis))],
-		['measured'],
-	);
+	t.is(await basisOf(project), 'measured');
 
 	await project.run('costs', '--export', 'costs.json');
 	const colleague = await configured(t, {
@@ -39,7 +40,8 @@ buildTest('a build records time and memory, and the next plan rests on them', as
 		'costs.json': project.read('costs.json'),
 		'shard-tui.config.yaml': 'costs: costs.json\n',
 	});
-	t.regex((await colleague.run('costs')).stdout, /measured/);
+	t.deepEqual(await colleague.json('costs'), await project.json('costs'));
+	t.notRegex(await basisOf(colleague, '--shards', '2'), /guessed/);
 });
 
 buildTest("ninja's own log, or a probe, gives the first costs", async t => {
@@ -48,8 +50,9 @@ buildTest("ninja's own log, or a probe, gives the first costs", async t => {
 		await configured(t, {'include/kernel.hpp': slowKernel}),
 	];
 	await logged.ninja();
-	t.regex((await logged.run('costs')).stdout, /are measured/);
-	t.regex((await probed.run('costs', '--probe')).stdout, /measured|learned/);
+	t.regex((await logged.run('costs')).stdout, / are measured$/m);
+	await probed.run('costs', '--probe');
+	t.is(await basisOf(probed, '--shards', '2'), 'learned');
 	t.false(fs.existsSync(probed.at('build/CMakeFiles/ops.dir/src/op_f16.cpp.o')));
 });
 
@@ -138,28 +141,44 @@ buildTest('a memory budget also holds plain ninja -j8', async t => {
 	await project.run('write', '--jobs', '8', '--memory', '500 MiB');
 	await project.ninja('-j8');
 	const {jobs} = await project.json('report');
-	const compiles = jobs.filter(({output}) => output.endsWith('.o'));
-	const together = Math.max(
-		...compiles.map(
-			job =>
-				compiles.filter(
-					other => other.start <= job.start && job.start + 0.002 < other.start + other.seconds,
-				).length,
-		),
-	);
-	t.true(together <= 2, `${together} compiles ran at once`);
+	const {pools, poolOf} = readBuildGraph(project.build);
+	const compiles = jobs.filter(({output}) => /ops\.dir\/.*\.o$/.test(output));
+	const isRunningAt = time => job => job.start <= time && time + 0.002 < job.start + job.seconds;
+	const together = Math.max(...compiles.map(job => compiles.filter(isRunningAt(job.start)).length));
+	const depth = pools.get(poolOf(compiles[0].output));
+	t.true(together <= depth && depth < compiles.length, `${together} ran at once in ${depth}`);
+});
+
+buildTest('a nested build is named, and keeps to the job limit', async t => {
+	const step = `mkdir -p running; touch running/$1; sleep 0.4; ls running >> seen; rm running/$1`;
+	const project = await makeProject(t, {
+		'CMakeLists.txt': `cmake_minimum_required(VERSION 3.20)
+project(outer NONE)
+include(ExternalProject)
+ExternalProject_Add(inner SOURCE_DIR \${CMAKE_SOURCE_DIR}/inner BINARY_DIR inner INSTALL_COMMAND "")`,
+		'inner/CMakeLists.txt': `cmake_minimum_required(VERSION 3.20)
+project(inner NONE)
+foreach(name a b c)
+  add_custom_target(\${name} ALL COMMAND sh \${CMAKE_SOURCE_DIR}/step.sh \${name})
+endforeach()`,
+		'inner/step.sh': step,
+	}).configure();
+	t.regex((await project.run('build', '--jobs', '1')).stdout, /^Nested build in inner: /m);
+	t.deepEqual(project.read('build/inner/seen').trim().split('\n').sort(), ['a', 'b', 'c']);
 });
 
 testWith(
 	'cmake',
 	'ninja',
 	'clang++-15',
-)('--trace reads the time traces without changing a command line', async t => {
-	const project = await configured(t, {'include/kernel.hpp': slowKernel}, [
-		'-DCMAKE_CXX_COMPILER=clang++-15',
-	]);
-	const {trace} = await project.json('build', '--shards', '2', '--trace');
+)('--trace changes no command line, and a clang named c++ is measured', async t => {
+	const slower = slowKernel.replace('100000', '200000');
+	const project = makeProject(t, {...sample, 'include/kernel.hpp': slower});
+	fs.symlinkSync(which('clang++-15'), project.at('c++'));
+	await project.configure([`-DCMAKE_CXX_COMPILER=${project.at('c++')}`]);
+	const {trace, jobs} = await project.json('build', '--shards', '2', '--trace');
 	t.true(trace.frontEndSeconds > 0 && trace.unreadable === 0);
-	t.true(Object.keys(trace.templates).includes('lib::Kernel::add'));
+	t.true(trace.inclusive['lib::Kernel::add'] >= trace.templates['lib::Kernel::add']);
+	t.true(jobs.filter(({kind}) => kind === 'shard').every(({passes}) => passes.host.seconds > 0));
 	t.deepEqual(await project.compiled(), []);
 });

@@ -29,7 +29,8 @@ testWith(
 	await assertAllHits(t, project, async () =>
 		Number(/^cache_miss\t(\d+)/m.exec((await project.exec('ccache', ['--print-stats'])).stdout)[1]),
 	);
-	t.regex((await project.run('costs')).stdout, /measured/);
+	const {shards} = await project.json('plan');
+	t.true(shards.length > 0 && shards.every(({basis}) => basis === 'measured'));
 });
 
 testWith(

@@ -1,4 +1,3 @@
-import {appendingClangOptions} from '../../build/clang-options.ts';
 import type {LeanPass} from '../../build/lean/pass.ts';
 import {LeanRunner, type RunOnce} from '../../build/lean/run.ts';
 import {type NinjaOptions, type NinjaRun, runNinja} from '../../build/ninja.ts';
@@ -6,6 +5,7 @@ import {ranOutOfMemory} from '../../build/out-of-memory.ts';
 import type {Tracing} from '../../build/tracing.ts';
 import {halveIntoSpare} from '../../overlay/halve.ts';
 import type {Written} from '../../overlay/write.ts';
+import {appendingClangOptions} from '../../project/clang-options.ts';
 import {ninjaTargets, type PendingWork} from './compiles.ts';
 import {type BuildProgress, ProgressTracker} from './progress.ts';
 

@@ -38,6 +38,7 @@ export function renderLeanCopy(request: CopyRequest): Buffer {
 		'#else',
 		...markers.map(marker => `#define ${opening(marker)} {`),
 		'#endif',
+		'#pragma clang diagnostic pop',
 		'#line 1',
 	];
 	const edits = bodies.flatMap(({open, close, marker}) => [
@@ -45,8 +46,7 @@ export function renderLeanCopy(request: CopyRequest): Buffer {
 		{start: close, end: close, text: '}'},
 	]);
 	const text = applyEdits(raw, edits).replace(/^\xEF\xBB\xBF/, '');
-	const head = preamble.toSpliced(-1, 0, '#pragma clang diagnostic pop').join('\n');
-	return Buffer.concat([Buffer.from(`${head}\n`), Buffer.from(text, 'latin1')]);
+	return Buffer.concat([Buffer.from(`${preamble.join('\n')}\n`), Buffer.from(text, 'latin1')]);
 }
 
 /** The `__shared__` variable is an error in a host function, should one ever be taken for a kernel. */
@@ -56,7 +56,9 @@ function skipping(marker: string, {macros, plainSources}: CopyRequest): string {
 	return [
 		'_Pragma("clang diagnostic push")',
 		String.raw`_Pragma("clang diagnostic ignored \"-Weverything\"")`,
-		'if constexpr (false) { __attribute__((shared)) char shard_tui_in_kernel; }',
+		...(macro
+			? []
+			: ['if constexpr (false) { __attribute__((shared)) char shard_tui_in_kernel; }']),
 		`if constexpr (${reasonsToKeep.join(' || ') || 'false'}) {`,
 		'_Pragma("clang diagnostic pop")',
 	].join(' ');

@@ -14,24 +14,32 @@ const spelledHazards: Array<[RegExp, string]> = [
 const keptUnreferenced =
 	/(?:__attribute__\s*\(\([\w\s,]*?|\[\[[^\]]*?gnu::)\b(?:__)?(?:used|retain|constructor|destructor)(?:__)?\b(?![^;\n]*\bshard_tui_)/;
 
+const templateHead = /\btemplate\s*<(?!\s*>)/;
+const staticInline = /\bstatic\s[\w\s]*?(?:inline|INLINE)|(?:inline|INLINE)[\w\s]*?\bstatic\b/;
+
 /** `bare` is C++ with its comments and literals blanked. */
 export function findHazard(bare: string): Hazard | undefined {
 	for (const [pattern, reason] of spelledHazards) {
 		const offset = bare.search(pattern);
 		if (offset >= 0) return {offset, reason};
 	}
-	if (!bare.includes('template')) return undefined;
-	const kept = bare.search(keptUnreferenced);
+	const templated = bare.includes('template') ? bare : onlyMacros(bare);
+	const kept = templated.search(keptUnreferenced);
 	if (kept >= 0) return {offset: kept, reason: 'a definition that is kept even if unused'};
-	const offset = findTemplatedVariable(bare);
+	const offset = findTemplatedVariable(templated);
 	if (offset === undefined) return undefined;
 	return {offset, reason: 'a variable of a template, whose initialiser may run on the host'};
 }
 
+/** A macro may be used inside another file's template. Offsets are kept. */
+const onlyMacros = (bare: string): string =>
+	bare.replaceAll(/^(?:\\\n|.)+/gm, line =>
+		/^\s*#\s*define/.test(line) ? line : ';'.repeat(line.length),
+	);
+
 /** A variable template, or a static member that may belong to a class template. */
 function findTemplatedVariable(bare: string): number | undefined {
-	const starts =
-		/\btemplate\s*<(?!\s*>)|\b(?:static\b[\w\s]*?\binline|inline\b[\w\s]*?\bstatic)\b/g;
+	const starts = new RegExp(`${templateHead.source}|${staticInline.source}`, 'g');
 	for (let start = starts.exec(bare); start; start = starts.exec(bare)) {
 		const isTemplate = start[0].startsWith('template');
 		const from = isTemplate

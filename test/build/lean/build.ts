@@ -1,5 +1,6 @@
 import fs from 'node:fs';
-import {gpuLists, gpuProject, kernels, user} from '../../helpers/gpu.ts';
+import {gpuFiles, gpuLists, gpuProject, kernels, user} from '../../helpers/gpu.ts';
+import {makeProject} from '../../helpers/project.ts';
 import {testWith} from '../../helpers/tools.ts';
 
 const leanTest = testWith('cmake', 'ninja', 'clang++-19');
@@ -168,3 +169,33 @@ testWith(
 		t.is(await hits(), '2');
 	},
 );
+
+testWith(
+	'cmake',
+	'ninja',
+	'hipcc',
+)('shards are lean through hipcc, and under --trace', async t => {
+	const list = `#include <tuple>
+#include "kernels.hpp"
+struct Out { void* last; };
+template <int N> struct Row { static void add(Out& out) { out.last = reinterpret_cast<void*>(fill<N>); } };
+template <class... Rows> void add_device_operation_instances(Out& out, const std::tuple<Rows...>&) { (Rows::add(out), ...); }
+using rows = std::tuple<Row<1>, Row<2>>;
+void add(Out& out) { add_device_operation_instances(out, rows{}); }
+`;
+	const project = makeProject(t, {...gpuFiles, 'a.cpp': list});
+	project.env = {HIP_PLATFORM: 'amd'};
+	await project.configure([
+		'-DCMAKE_CXX_COMPILER=hipcc',
+		'-DCMAKE_CXX_FLAGS=--offload-arch=gfx90a -nogpuinc',
+	]);
+	const {stdout, stderr} = await project.run('build', '--shards', '2', '--trace', '--json');
+	const {jobs, lean, trace} = JSON.parse(stdout);
+	t.notRegex(stderr, /full host pass/);
+	t.deepEqual(
+		jobs.filter(({kind}) => kind === 'shard').map(({isLean}) => isLean),
+		[true, true],
+	);
+	t.deepEqual(lean.plain, []);
+	t.true(trace.frontEndSeconds > 0);
+});

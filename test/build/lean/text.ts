@@ -59,6 +59,8 @@ test('whatever instantiation alone can put into a host object is a hazard', t =>
 	const hazards = [
 		'__managed__ int x;',
 		'#include CONFIG_HEADER',
+		'#define ENROL(T) static inline bool done = enrol<T>();',
+		'template <class T> struct R { static LIB_INLINE int id = enrol(); };',
 		'template <class T> int id = enrol<T>();',
 		'template <class T> __device__ T table[4];',
 		'template <class T, int N = (1 > 2)> Entry Registry<T, N>::entry;',
@@ -91,6 +93,7 @@ test('functions, types and constants are no hazard', t => {
 		'template <class T> std::enable_if_t<(N > 1), T> f(T x = T{});',
 		'template <class T> __host__ __launch_bounds__(1) auto S<T>::f() -> int { return 1; }',
 		'template <class T> bool operator==(T, T);',
+		'struct Plain { static inline int id = enrol(); };',
 		'template <class T> void FFT(T*);',
 		'template <class T> S(T) -> S<T>;',
 		'template <> int S<int>::id = enrol();',
