@@ -103,7 +103,7 @@ const mistakes = {
 	],
 	'flags that would compile a symbol twice': [
 		'      - {arch: gfx90a, precision: f32, flags: -O1}\n',
-		/yaml:17: .* one symbol twice/,
+		/yaml:17: .* compiled twice/,
 	],
 	'a misspelt option': [
 		'      - {of: true}\n',
