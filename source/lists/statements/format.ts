@@ -123,7 +123,7 @@ function expand(subject: Subject, context: ReadContext): Verdict | undefined {
 	const {flags, file, fragments} = subject;
 	if (!flags) return undefined;
 	const reply = context.preprocessor.ask({
-		name: `statements 2 ${file.path}`,
+		name: `statements 3 ${file.path}`,
 		sources: [file.path],
 		text: renderProbe(fragments),
 		flags,

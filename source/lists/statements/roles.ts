@@ -79,14 +79,13 @@ function roleOfVariable(shape: Placed, surroundings: Surroundings): Role {
 	// Before C++17, `constexpr int Limits::most;` is the member's one definition.
 	const isBareMember = shape.owner !== undefined && !/[={(]/.test(shape.outlined);
 	if (isInline(shape) && !isBareMember) return shared;
-	assertDefinesOneVariable(shape);
+	if (definesSeveralNames(shape)) return roleOfSeveralNames(shape, surroundings);
 	if (shape.isSpecialisation) return once(declareSpecialisedVariable(shape));
 	if (shape.owner !== undefined || !isUsedInShards(shape, surroundings)) return once();
 
-	const type = shape.outlined.slice(0, shape.head.length);
-	const isConstant = /\bconst\b/.test(type.slice(type.lastIndexOf('*') + 1));
 	const isInternal =
-		isLocal(shape, surroundings.localNames) || (isConstant && !shape.specifiers.has('extern'));
+		isLocal(shape, surroundings.localNames) ||
+		(isConstant(shape) && !shape.specifiers.has('extern'));
 	if (!isInternal) return once(declareVariable(shape));
 	// Whether copies of a constant are harmless is for the objects to show.
 	if (shape.specifiers.has('const')) return shared;
@@ -94,14 +93,25 @@ function roleOfVariable(shape: Placed, surroundings: Surroundings): Role {
 	throw new Refusal(shape.first, reason, 'Give it external linkage.');
 }
 
-function assertDefinesOneVariable({outlined, first}: Placed): void {
+/** A pointer or a reference to a constant is none itself. */
+function isConstant({outlined, head}: Placed): boolean {
+	const type = outlined.slice(0, head.length);
+	return !type.includes('(') && /\bconst\b/.test(type.split(/[*&]/).at(-1) ?? '');
+}
+
+/** As `int a, b;` does, or `struct Start { ... } start;`. */
+function definesSeveralNames({outlined}: Placed): boolean {
 	const brace = outlined.indexOf('{');
-	if (brace >= 0 && isTypeHead(outlined.slice(0, brace)) && /\}\s*[^\s;]/.test(outlined)) {
-		throw new Refusal(first, 'a variable is defined with its type', 'Define the two apart.');
-	}
-	if (outlined.includes(',')) {
-		throw new Refusal(first, 'several variables are defined at once', 'Define them one by one.');
-	}
+	const hasType = brace >= 0 && isTypeHead(outlined.slice(0, brace));
+	return outlined.includes(',') || (hasType && /\}\s*[^\s;]/.test(outlined));
+}
+
+function roleOfSeveralNames(shape: Placed, surroundings: Surroundings): Role {
+	const names = shape.outlined.match(/\b\w+\b(?=\s*(?:[=,;{[(]|:(?!:)))/g) ?? [];
+	const isUsed = names.some(name => isUsedInShards({...shape, name}, surroundings));
+	if (!isUsed && !shape.specifiers.has('enum')) return once();
+	const reason = 'several variables, or a variable and its type, are defined at once';
+	throw new Refusal(shape.first, reason, 'Define them one by one.');
 }
 
 /** Without its initialiser, a static member is only declared. A variable template is not. */

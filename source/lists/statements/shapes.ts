@@ -51,8 +51,10 @@ function offsetOf(text: string, pattern: RegExp, from: number): number {
 }
 
 /** The name in `(*name)`, as a pointer to a function or to an array has it. */
-const pointerName = (bare: string, offset: number): string | undefined =>
-	/^\(\s*[*&]+\s*(?:const\s+)?([\w:]+)\s*[)[(]/.exec(bare.slice(offset, offset + 200))?.[1];
+function pointerName(bare: string, offset: number): string | undefined {
+	const declarator = /^\(\s*(?:[\w:]+::\s*)?[*&]+\s*(?:const\s+)?([\w:]+)\s*[)[(]/;
+	return declarator.exec(bare.slice(offset, offset + 200))?.[1];
+}
 
 const hasParameters = ({outlined, bare}: Shape, nameEnd: number): boolean =>
 	outlined[nameEnd] === '(' && !isPointerDeclarator(bare, outlined, nameEnd);
@@ -103,14 +105,20 @@ function kindOf(shape: Shape, nameEnd: number, headEnd: number): Shape['kind'] {
 	return isOnlyDeclared ? 'prototype' : 'variable';
 }
 
-const startOfExpression = /^\(\s*(?:[\d"&*{!-]|\[(?!\[)|(?:true|false|nullptr|new)\b)/;
+const startOfExpression = /(?:^|,)\s*(?:[\d"&*{!-]|\[|(?:true|false|nullptr|new)\b)/;
+
+/** In `Registrar registrar(name, 3);` the brackets hold values, and not parameters. */
+function hasArguments({bare, outlined}: Shape, nameEnd: number): boolean {
+	const inside = bare.slice(nameEnd + 1, outlined.indexOf(')', nameEnd));
+	return startOfExpression.test(outline(inside));
+}
 
 function kindWithParameters(shape: Shape, nameEnd: number, rest: string): Shape['kind'] {
 	if (/^=\s*delete\b/.test(rest)) return 'other';
 	if (rest !== ';') return 'function';
 	// A member function cannot be declared again outside its class, so that is an initialiser too.
 	const isMember = shape.owner !== undefined && !shape.isSpecialisation;
-	return isMember || startOfExpression.test(shape.bare.slice(nameEnd)) ? 'variable' : 'prototype';
+	return isMember || hasArguments(shape, nameEnd) ? 'variable' : 'prototype';
 }
 
 function isTypeOnly(outlined: string): boolean {
@@ -121,8 +129,8 @@ function isTypeOnly(outlined: string): boolean {
 	const names = head
 		.replace(/(?<!:):(?!:)[\s\S]*/, '')
 		.match(/\b(?!(?:template|struct|class|union|enum|final)\b)\w+\b(?!\s*(?:<\s*>\s*)?::)/g);
-	if (brace < 0) return (names?.length ?? 0) <= 1;
-	return /^\{\s*\}\s*;?$/.test(outlined.slice(brace));
+	if (names && names.length > 1) return false;
+	return brace < 0 || /^\{\s*\}\s*;?$/.test(outlined.slice(brace));
 }
 
 const inlineWords = [

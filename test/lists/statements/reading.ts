@@ -28,7 +28,11 @@ const refused = {
 		2,
 		/return type is deduced/,
 	],
-	several: [`int a = 1, b = 2;\n${two}`, 2, /several variables/],
+	several: [
+		`int a = 1, b = 2;\ntemplate <int N> int g() { return b; }\n${two}`,
+		2,
+		/several variables/,
+	],
 	twice: ['const int n = 1;\n#define n (n + 1)\nBOTH(n);\n', 4, /macro n names itself/],
 	line: [`#line 70\n${two}`, 2, /own line numbers/],
 	divided: [

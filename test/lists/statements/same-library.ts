@@ -95,6 +95,46 @@ testEach('what must exist once stays in the stand-in', async (t, command) => {
 	t.is(output, 'once 25 37 1 47 9');
 });
 
+const declarators = {
+	'k.hpp': `${header}struct Pair { Pair(int, int); int get() const; operator bool() const; int a; };
+template <class T> struct Box { Box(T); ~Box(); T value; };
+template <int N> int use();
+`,
+	'a.cpp': `${include}static struct Start { Start() { printf("start "); } } start;
+int first = 1, second = 2;
+Pair::Pair(int x, int y) try : a{x + y} {} catch (...) {}
+auto Pair::get() const -> int { return a; }
+Pair::operator bool() const { return true; }
+constexpr int one = 1;
+Pair pair(one, 3);
+struct Pair other{4, 5};
+int (Pair::*getter)() const = &Pair::get;
+thread_local int local = 6;
+enum class Kind : int;
+enum class Kind : int { one = 1, two };
+struct alignas(8) Derived final : Pair { using Pair::Pair; };
+static int helper(int, int (*)(int) = nullptr);
+int helper(int x, int (*)(int)) { return x; }
+Box(const char*) -> Box<long>;
+template <> Box<int>::Box(int x) : value{x} {}
+template <> Box<int>::~Box() {}
+template <class T, bool = (sizeof(T) < 8)> int size(T = T{}) { return sizeof(T); }
+[[nodiscard]] int operator""_k(unsigned long long) { return 1000; }
+template <int N> int use() {
+  return (pair.*getter)() + other.a + local + int(Kind::two) + helper(N) + Box<int>(7).value + size<char>() + 1_k;
+}
+template int use<1>();
+template int use<2>();
+`,
+	'main.cpp': `${include}int main() { printf("%d %d", use<1>(), use<2>()); }\n`,
+};
+
+testEach('unusual declarations are told apart', async (t, command) => {
+	const {sources, output} = await assertSame(t, library(t, declarators, command));
+	t.deepEqual(countsOf(sources), {a: 4});
+	t.is(output, 'start 1030 1031');
+});
+
 const specialisations = {
 	'k.hpp': `${header}template <int N> struct Tile { static constexpr int size = 1; static int count; int get(); };
 template <int N> int area() { return Tile<N>::size + Tile<N - 1>::size + f<N - 1>(); }
