@@ -50,15 +50,10 @@ export class ProcessSampler {
 	}
 
 	#recordTree(tree: Process[]): Sampled | undefined {
-		const nested = tree.find(process => buildTools.has(toolOf(process)));
+		const nested = buildToolIn(tree);
 		if (nested) {
-			// A configure step's test builds, and the make of a link-time optimiser, are not builds.
-			const directory = directoryOf(nested.pid);
-			const isLink = tree.some(process => toolOf(process) === 'lto-wrapper');
-			const isQuery = nested.words.includes('-t') || nested.words.includes('--version');
-			if (!isLink && !isQuery && !/^$|\/CMakeFiles\//.test(directory))
-				this.nestedBuilds.add(directory);
-			if (!isLink) return undefined;
+			this.#recordNested(nested);
+			return undefined;
 		}
 		const output = outputOf(tree);
 		if (output === undefined) return undefined;
@@ -76,6 +71,16 @@ export class ProcessSampler {
 		return job;
 	}
 
+	#recordNested({pid, words}: Process): void {
+		const directory = directoryOf(pid);
+		// A job that ninja has only just started still looks like ninja.
+		const isParent = directory === directoryOf(this.#parent);
+		const isQuery = words.includes('-t') || words.includes('--version');
+		const isConfigureTest = directory.includes('/CMakeFiles/');
+		if (directory !== '' && !isParent && !isQuery && !isConfigureTest)
+			this.nestedBuilds.add(directory);
+	}
+
 	#recordPass(job: Sampled, name: string, {pid, ownSeconds, peakBytes}: Process): void {
 		const pass = (job.passes[name] ??= {seconds: 0, peakBytes: 0});
 		pass.seconds += ownSeconds - (this.#passSeconds.get(pid) ?? 0);
@@ -86,6 +91,12 @@ export class ProcessSampler {
 }
 
 const toolOf = ({words}: Process): string => path.basename(words[0] ?? '');
+
+function buildToolIn(tree: Process[]): Process | undefined {
+	// A link-time optimiser runs make for itself.
+	if (tree.some(process => toolOf(process) === 'lto-wrapper')) return undefined;
+	return tree.find(process => buildTools.has(toolOf(process)));
+}
 
 const newJob = (output: string, firstSeen: number): Sampled => ({
 	output,
