@@ -7,7 +7,7 @@ import {draftPreview} from '../actions/replan.ts';
 import {exitCodes} from '../support/errors.ts';
 import {finish} from '../support/steps.ts';
 import type {ProjectOptions} from '../workspace/load.ts';
-import {Area} from './components/area.tsx';
+import {Area, type Size} from './components/area.tsx';
 import {BoxedContext} from './components/panel.tsx';
 import {useComplain} from './hooks/use-complain.ts';
 import {usePreview} from './hooks/use-preview.ts';
@@ -47,10 +47,14 @@ export function App({initial, watch, signal}: Props): ReactElement {
 		else if (state.ending) exit(endingOf(state));
 	}, [state, exit]);
 
-	if (width < smallest.width || height < smallest.height) {
-		const needs = `${smallest.width}x${smallest.height}`;
-		return <Text>{`This window is ${width}x${height}; shard-tui needs ${needs}.`}</Text>;
-	}
+	if (width < smallest.width || height < smallest.height)
+		return (
+			<TooSmall
+				width={width}
+				height={height}
+				onQuit={() => dispatch({type: 'end', ending: 'quit'})}
+			/>
+		);
 	return (
 		<SessionContext value={{state, dispatch, tasks, complain}}>
 			<BoxedContext value={height >= leastRowsForBoxes}>
@@ -60,6 +64,14 @@ export function App({initial, watch, signal}: Props): ReactElement {
 			</BoxedContext>
 		</SessionContext>
 	);
+}
+
+function TooSmall({width, height, onQuit}: Size & {readonly onQuit: () => void}): ReactElement {
+	useInput(input => {
+		if (input === 'q') onQuit();
+	});
+	const needs = `${smallest.width}x${smallest.height}`;
+	return <Text>{`This window is ${width}x${height}; shard-tui needs ${needs}.`}</Text>;
 }
 
 /** The first look at the project, which runs no compiler. */

@@ -11,6 +11,7 @@ import {planNotices} from '../workspace/notices.ts';
 import type {Planning} from '../workspace/planning.ts';
 import type {Page} from './state.ts';
 import {describeChoices} from './text/choices.ts';
+import {noticesOf} from './text/notices.ts';
 import {blank, heading, type Paragraph, paragraphs} from './text/paragraphs.ts';
 import type {Tone} from './theme.ts';
 
@@ -56,9 +57,10 @@ export const verifiedPage = ({ok, lines}: Verified, original: boolean): Page => 
 	],
 });
 
-export function noticesPage({planning, plan}: Preview): Page {
+export function noticesPage(preview: Preview): Page {
+	const {planning, plan} = preview;
 	const choices = describeChoices(planning.choices);
-	const notices = planNotices(planning, plan);
+	const notices = noticesOf(preview);
 	const limit = `No plan is faster than ${formatSeconds(plan.bound.seconds)}`;
 	return {
 		title: 'About this plan',

@@ -49,7 +49,8 @@ export function usePreview(state: State, dispatch: Dispatch<Action>, complain: C
 			try {
 				onStep('Expanding macros');
 				const planning = await finishReading(preview.planning, {signal, onStep});
-				if (!signal.aborted) dispatch({type: 'reread', planning});
+				const hasMore = planning.project.pending.length < project.pending.length;
+				if (hasMore && !signal.aborted) dispatch({type: 'reread', planning});
 			} finally {
 				onStep(undefined);
 			}

@@ -16,7 +16,9 @@ export const oneLine = (text: string): string => printable(text).replaceAll('\n'
 export function truncate(raw: string, width: number, cut: Cut = 'end'): string {
 	const text = oneLine(raw);
 	if (widthOf(text) <= width) return text;
-	if (!isNarrow(text) || width < 2) return cliTruncate(text, Math.max(0, width), {position: cut});
+	// In the middle, cli-truncate may keep a wide character that does not fit.
+	const position = cut === 'middle' ? 'end' : cut;
+	if (!isNarrow(text) || width < 2) return cliTruncate(text, Math.max(0, width), {position});
 	const head = {start: 0, middle: Math.floor(width / 2), end: width - 1}[cut];
 	const tail = width - 1 - head;
 	return `${text.slice(0, head)}…${text.slice(text.length - tail)}`;

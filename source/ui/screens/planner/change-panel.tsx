@@ -3,17 +3,17 @@ import type {Preview} from '../../../actions/replan.ts';
 import {sum} from '../../../support/collections.ts';
 import {formatSeconds, plural} from '../../../support/text.ts';
 import {choicesOf} from '../../../workspace/load.ts';
-import {planNotices} from '../../../workspace/notices.ts';
 import {Line} from '../../components/line.tsx';
 import {Panel, useBorderRows} from '../../components/panel.tsx';
 import {useSession} from '../../session.ts';
 import {describeChoices} from '../../text/choices.ts';
+import {noticesOf} from '../../text/notices.ts';
 
 /** What you change: your choices, what the next build does with them, and what you must know. */
 export function ChangePanel({height}: {readonly height: number}): ReactElement {
 	const {preview, selection} = useSession().state;
-	const {planning, plan} = preview;
-	const notices = useMemo(() => planNotices(planning, plan), [planning, plan]);
+	const {planning} = preview;
+	const notices = useMemo(() => noticesOf(preview), [preview]);
 	const choices = [
 		...describeChoices(choicesOf(planning.project, selection.options.overrides ?? {})),
 		...(selection.rebalance ? ['planned afresh'] : []),
