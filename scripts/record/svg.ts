@@ -47,7 +47,7 @@ function animate(frames: Frame[], index: number): string {
 }
 
 /** Blocks and straight lines are drawn as shapes, since fonts leave gaps between them. */
-const pieces = /([▁-▏░-▓─│])\1*|[^ ▁-▏░-▓─│]+(?: [^ ▁-▏░-▓─│]+)*/g;
+const pieces = /([▁-▏░-▓─│⣀-⣿])\1*|[^ ▁-▏░-▓─│⣀-⣿]+(?: [^ ▁-▏░-▓─│⣀-⣿]+)*/g;
 
 function drawRun({text, column, style}: Run): string {
 	const color = style.color ?? foreground;
@@ -72,6 +72,9 @@ const shades: Record<string, number> = {'░': 0.2, '▒': 0.45, '▓': 0.75};
 function drawBlocks(block: string, column: number, count: number): string {
 	if (block === '─') return rectangle(column, count, {top: 8.5, height: 1});
 	if (block === '│') return rectangle(column + 0.44, 0.12, {});
+	const dotRows = ' ⣀⣤⣶⣿'.indexOf(block);
+	if (dotRows > 0)
+		return rectangle(column, count, {top: 17 - 4 * dotRows, height: 4 * dotRows}, 'opacity=".5"');
 	// A hairline at the top keeps one row of blocks from the next.
 	const whole = {top: 1, height: cellHeight - 1};
 	if (block in shades) return rectangle(column, count, whole, `opacity="${shades[block]}"`);

@@ -31,7 +31,7 @@ const gain: Meanings = {
 const meanings: Partial<Record<ScreenName, Meanings>> = {
 	planner: {
 		...words,
-		share: "the row's part of the CPU time: █ can be improved, ▒ cannot",
+		'█ improvable': "the row's CPU time against the dearest row's: █ can be improved, ▒ cannot",
 		'CPU time': "of the row's compiles in the project's own build, and beside it as planned",
 		files: "the row's compiles in the project's own build",
 		'auto 4': 'the planner chose 4 shards; none means that the files stay as they are',

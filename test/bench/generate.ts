@@ -16,13 +16,17 @@ write(
 	'#pragma once',
 	'#include <tuple>',
 	'template <int...> struct S {};',
-	`template <int Use, ${parameters.join(', ')}> struct Kernel {};`,
-	'template <class List> void add_device_operation_instances(int& out, List) { ++out; }',
+	`template <int Use, ${parameters.join(', ')}> struct Kernel {`,
+	'  static void add(int& out) { ++out; }',
+	'};',
+	'template <class... Rows>',
+	'void add_device_operation_instances(int& out, const std::tuple<Rows...>&) { (Rows::add(out), ...); }',
 );
 write(
 	'CMakeLists.txt',
 	'cmake_minimum_required(VERSION 3.20)',
 	'project(generated CXX)',
+	'set(CMAKE_CXX_STANDARD 17)',
 	'set(CMAKE_EXPORT_COMPILE_COMMANDS ON)',
 	'include_directories(include)',
 	...range(Math.ceil(Number(count) / sourcesPerTarget)).map(writeTarget),
@@ -30,13 +34,13 @@ write(
 
 function writeTarget(target) {
 	const files = range(sourcesPerTarget).map(index => writeSource(target, index));
-	return `add_library(device_grouped_convolution_${target}_forward_instance OBJECT ${files.join(' ')})`;
+	return `add_library(device_grouped_convolution_kind${target}_forward_instance OBJECT ${files.join(' ')})`;
 }
 
 function writeSource(target, index) {
 	const group = Math.floor(index / 3);
-	const list = `device_grouped_convolution_${target}_forward_tiled_${group}_row_major_instances`;
-	const name = `device_grouped_convolution_${target}_forward_${index}_instance`;
+	const list = `device_grouped_convolution_kind${target}_forward_tiled_${group}_row_major_instances`;
+	const name = `device_grouped_convolution_kind${target}_forward_${index}_instance`;
 	const rowOf = row => parameters.map((_, column) => `S<${target}, ${row * column}, ${group}>`);
 	write(
 		`include/${list}.hpp`,

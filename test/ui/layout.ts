@@ -10,7 +10,7 @@ const sizes = [
 	[160, 45],
 	[80, 24],
 ];
-const colorCode = /\x1B\[(?:\d+;)*3[0-8]\b/;
+const colorCode = /\x1B\[(?:\d+;)*3[0-8][;m]/;
 // In CI, Ink draws no colour unless it is told to.
 const looks = {
 	'with colour': {FORCE_COLOR: '1', NO_COLOR: ''},
@@ -35,7 +35,7 @@ async function browse(visit) {
 	await visit('Escape', 'Escape', 'o', /Options[^]*precision[^]*What you gain/);
 	await visit('Escape', 'p', 'Down', 'Down', /What quick changes/);
 	await visit('Escape', '?', /Keys[^]*move up/);
-	await visit('Escape', 'f', 'a-long-glob/'.repeat(8), /a-long-glob\/ *\n.*accept/);
+	await visit('Escape', 'f', `${'directory/'.repeat(8)}end`, /directory\/end *\n.*accept/);
 }
 
 for (const [look, env] of Object.entries(looks)) {

@@ -25,25 +25,24 @@ type Props = Readonly<Rows> & {
 export function TimePanel({scope, rows, order, planned, cursor, width}: Props): ReactElement {
 	const {preview, selection, view} = useSession().state;
 	const names = useMemo(() => nameShortener(rows.filter(isPart).map(row => row.name)), [rows]);
-	const dearest = useMemo(() => largest(rows, row => row.cpuSeconds), [rows]);
+	const dearest = useMemo(() => largest(rows.filter(isPart), row => row.cpuSeconds), [rows]);
 	// A count shows as soon as it is typed, before its plan is ready.
 	const choices = choicesOf(preview.planning.project, selection.options.overrides ?? {});
 
 	const columns: Array<Column<Row>> = [
 		{
 			header: cells => `${nameHeader(scope, view.filter, names.pattern(cells))}, by ${order}`,
-			width: clamp(names.longest, 20, 30),
+			width: clamp(names.longest, 20, 27),
 			grow: 3,
 			text: (row, cells) => (isPart(row) ? names.shorten(row.name, cells) : row.name),
 			cut: 'start',
 			tone: nameTone,
 		},
 		{
-			header: 'share',
-			width: 8,
+			header: '█ improvable',
+			width: 12,
 			grow: 1,
-			text: (row, cells) =>
-				drawBar(row.cpuSeconds / dearest, cells, row.improvableSeconds / dearest),
+			text: (row, cells) => barOf(row, Math.max(dearest, row.cpuSeconds), cells),
 			tone: () => 'original',
 		},
 		figure('CPU time', row => (row.cpuSeconds > 0 ? formatSeconds(row.cpuSeconds) : '')),
@@ -78,6 +77,9 @@ export function TimePanel({scope, rows, order, planned, cursor, width}: Props): 
 
 /** Not a total of other rows. */
 const isPart = ({kind}: Row): boolean => kind !== 'all' && kind !== 'causes';
+
+const barOf = ({cpuSeconds, improvableSeconds}: Row, fullSeconds: number, cells: number): string =>
+	drawBar(cpuSeconds / fullSeconds, cells, improvableSeconds / fullSeconds);
 
 const figure = (header: string, text: (row: Row) => string): Column<Row> => ({
 	header,
