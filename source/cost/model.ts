@@ -12,7 +12,6 @@ import {
 	type TermKind,
 	type Traits,
 	traitsOf,
-	typicalHeaderBytes,
 } from './guess.ts';
 import {anyStandInName, familyKey, fileKey} from './keys.ts';
 import {type Likeness, likenessByToolchain} from './likeness.ts';
@@ -94,12 +93,6 @@ export class CostModel {
 				? from(typical, factor, 'learned', doubts.similar)
 				: from([guessedSeconds, 0], factor, 'guessed', doubts.wild);
 		return {plain: guessed(1), lean: guessed(leanFactor)};
-	}
-
-	/** @deprecated Until the build calls `learnFromBuild`. */
-	row(kind: TermKind, instance: Instance, source: Source, toolchain: Toolchain): Estimate {
-		const family = this.family(source, {toolchain, headerBytes: typicalHeaderBytes});
-		return family.term(kind, instance, this.traits(instance, source));
 	}
 
 	/** A family whose prologue has changed is found by its instances. */

@@ -17,12 +17,7 @@ import {
 	reconfigureSeconds,
 } from './pricing.ts';
 import {isStoredRequest, requestReader, selectionKey, storedRequest} from './requests.ts';
-import {
-	type Directory,
-	searchWrittenLayout,
-	type WrittenFamily,
-	type WrittenLayout,
-} from './written.ts';
+import {searchWrittenLayout, type WrittenFamily, type WrittenLayout} from './written.ts';
 
 export {assertListsExist} from './list-counts.ts';
 
@@ -189,7 +184,3 @@ function requestTest({project, choices, workload}: Planning) {
 		return planned.length > 0 ? planned.every(Boolean) : !isForced(family);
 	};
 }
-
-/** Each family as the build directory has it. */
-export const writtenLayout = (directory: Directory): WrittenLayout =>
-	finish(searchWrittenLayout(directory));

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import {strategies} from '../model/choices.ts';
 import {precisions} from '../model/precision.ts';
-import {makePlan, type Plan} from '../plan/planner.ts';
-import type {Family, Item} from '../plan/types.ts';
+import {makePlan, type PartialLayout, type Plan} from '../plan/planner.ts';
+import type {Item, Job} from '../plan/types.ts';
 import {readStored, writeStored} from '../state/stored.ts';
 import {groupBy, minBy, sum} from '../support/collections.ts';
 import {UserError} from '../support/errors.ts';
@@ -15,6 +15,7 @@ const savedPlanSchema = z.object({
 		strategy: z.enum(strategies).optional(),
 		precision: z.array(z.enum(precisions)).optional(),
 		genericOnly: z.array(z.string()).optional(),
+		keepNearest: z.boolean().optional(),
 	}),
 	sources: z.array(z.string()),
 	/** Each shard's instance ids, separated by spaces: one line a shard keeps diffs short. */
@@ -24,71 +25,86 @@ const savedPlanSchema = z.object({
 /** A plan for a team to commit. It holds nothing about the machine that made it. */
 export type SavedPlan = z.infer<typeof savedPlanSchema>;
 
-export function saveSavedPlan(file: string, {project, choices}: Planning, plan: Plan): void {
-	const {only, strategy, precision, genericOnly} = choices;
-	const shared: SavedPlan = {
-		choices: {only, strategy, precision, genericOnly},
-		sources: [...plan.layout.keys()]
-			.flatMap(family =>
-				family.sources
-					.filter(source => !isInside(project.buildPath, source.path))
-					.map(source => displayPath(project.root, source.path)),
-			)
-			.sort(),
-		shards: plan.shards.map(job =>
-			job.items
-				.map(item => item.instance.id)
-				.sort()
-				.join(' '),
-		),
+const idSeparator = ' ';
+
+export function saveSavedPlan(
+	file: string,
+	{project, choices}: Pick<Planning, 'project' | 'choices'>,
+	plan: Plan,
+): void {
+	const {only, strategy, precision, genericOnly, keepNearest} = choices;
+	const sources = [...plan.layout.keys()]
+		.flatMap(family => family.sources)
+		.filter(source => !isInside(project.buildPath, source.path))
+		.map(source => displayPath(project.root, source.path));
+	const idsOf = ({items}: Job): string[] => items.map(item => item.instance.id).sort();
+	const saved: SavedPlan = {
+		choices: {only, strategy, precision, genericOnly, keepNearest},
+		sources: sources.sort(),
+		shards: plan.shards.map(job => idsOf(job).join(idSeparator)),
 	};
-	writeStored(file, {schema: savedPlanSchema}, shared, '\t');
+	writeStored(file, {schema: savedPlanSchema}, saved, '\t');
 }
 
 export function readSavedPlan(file: string): SavedPlan {
 	const fix = `Make it again: shard-tui plan --save ${file}`;
-	const data = readStored(file, {schema: savedPlanSchema}, fix);
-	if (!data) throw new UserError(`${file} is missing, or is not a saved plan.`, fix);
-	return data;
+	const saved = readStored(file, {schema: savedPlanSchema}, fix);
+	if (!saved) throw new UserError(`${file} is missing, or is not a saved plan.`, fix);
+	return saved;
 }
 
 export type Applied = {plan: Plan; added: number; removed: number};
 
-/** Uses no cost, so the shards are the same on every machine. A row that the plan lacks joins the smallest shard. */
+/** The number of the saved shard that holds each instance. */
+type Places = Map<string, number>;
+
+/** Uses no cost, so the shards are the same on every machine. */
 export function applySavedPlan(
-	{project, workload, choices, limits}: Planning,
-	shared: SavedPlan,
+	{
+		project,
+		workload,
+		choices,
+		limits,
+	}: Pick<Planning, 'project' | 'workload' | 'choices' | 'limits'>,
+	saved: SavedPlan,
 ): Applied {
-	const places = new Map(
-		shared.shards.flatMap((ids, index) => ids.split(' ').map(id => [id, index] as const)),
+	const places: Places = new Map(
+		saved.shards.flatMap((ids, place) => ids.split(idSeparator).map(id => [id, place] as const)),
 	);
-	const listed = new Set(shared.sources);
-	const order = new Map<Item[], number>();
+	const listed = new Set(saved.sources);
+	const pinned: PartialLayout = new Map();
 	let added = 0;
-	const pinned = new Map(
-		workload.families.map((family): [Family, Item[][] | undefined] => {
-			const isPlanned =
-				family.sources.some(source => listed.has(displayPath(project.root, source.path))) ||
-				family.items.some(item => places.has(item.instance.id));
-			if (!family.hasDropped && !isPlanned) return [family, undefined];
-			const byPlace = groupBy(family.items, item => places.get(item.instance.id));
-			const unplanned = byPlace.get(undefined) ?? [];
-			added += unplanned.length;
-			if (byPlace.size > 1) byPlace.delete(undefined);
-			for (const row of byPlace.has(undefined)
-				? []
-				: groupBy(unplanned, item => item.group).values())
-				minBy(byPlace.values(), items => items.length)!.push(...row);
-			for (const [place, items] of byPlace) order.set(items, place ?? shared.shards.length);
-			return [family, [...byPlace.values()]];
-		}),
-	);
+	for (const family of workload.families) {
+		const known = sum(family.items, item => Number(places.has(item.instance.id)));
+		const isListed = family.sources.some(source =>
+			listed.has(displayPath(project.root, source.path)),
+		);
+		const isSwapped = known > 0 || isListed || family.hasDropped;
+		pinned.set(family, isSwapped ? savedShards(family.items, places) : undefined);
+		if (isSwapped) added += family.items.length - known;
+	}
+
 	const plan = makePlan({workload, choices, limits, pinned});
+	const placeOf = ({items: [first]}: Job): number =>
+		(first && places.get(first.instance.id)) ?? saved.shards.length;
 	const present = new Set(project.sources.flatMap(source => source.instances.map(({id}) => id)));
-	const shards = plan.shards.toSorted((a, b) => order.get(a.items)! - order.get(b.items)!);
 	return {
-		plan: {...plan, shards},
+		plan: {...plan, shards: plan.shards.toSorted((a, b) => placeOf(a) - placeOf(b))},
 		added,
 		removed: sum(places.keys(), id => Number(!present.has(id))),
 	};
+}
+
+/** A row that the plan lacks joins the shard with the fewest instances. */
+function savedShards(items: Item[], places: Places): Item[][] {
+	const byPlace = groupBy(items, item => places.get(item.instance.id));
+	const unplanned = byPlace.get(undefined) ?? [];
+	byPlace.delete(undefined);
+	if (byPlace.size === 0) return unplanned.length > 0 ? [unplanned] : [];
+
+	const shards = [...byPlace.values()];
+	for (const row of groupBy(unplanned, item => item.group).values()) {
+		minBy(shards, shard => shard.length)?.push(...row);
+	}
+	return shards;
 }

@@ -20,7 +20,7 @@ export type WrittenFamily = {
 
 export type WrittenLayout = Map<Family, WrittenFamily>;
 
-export type Directory = {
+type Directory = {
 	project: Pick<Project, 'stored' | 'root' | 'buildPath' | 'currentCommands' | 'sources'>;
 	workload: Pick<Workload, 'families'>;
 	dropped: {ids: ReadonlySet<string>};
@@ -90,7 +90,7 @@ function* searchSwapped({project, workload, dropped}: Directory) {
 const mostAddedFiles = 32;
 
 export const builtAt = (buildPath: string, output: string | undefined): number | undefined =>
-	output === undefined ? undefined : statOf(path.join(buildPath, output))?.mtimeMs;
+	output ? statOf(path.resolve(buildPath, output))?.mtimeMs : undefined;
 
 function asWhole(family: Family, buildPath: string): WrittenFamily {
 	const fresh = new Set(family.whole.filter(job => isFresh(job, buildPath)));
