@@ -1,5 +1,14 @@
 import type {Source} from '../lists/types.ts';
-import {groupBy, largest, median, minBy, sum, uniqueBy} from '../support/collections.ts';
+import {
+	descending,
+	groupBy,
+	largest,
+	median,
+	minBy,
+	sum,
+	unique,
+	uniqueBy,
+} from '../support/collections.ts';
 import {doubts, fingerprintOf} from './certainty.ts';
 import type {Evidence} from './guess.ts';
 import {guessLeanFactor} from './passes.ts';
@@ -10,7 +19,7 @@ import type {Cost, FamilyCosts, Observation, SharedCosts} from './types.ts';
 /** Fitting is cubic in this. */
 export const maximumObservations = 160;
 
-const noise = {whole: 0.03, part: 0.2, loneFile: 0.25, cheapest: 0.02};
+const noise = {whole: 0.03, part: 0.2, cheapest: 0.02};
 const leanSpread = 0.15;
 const manySingles = 5;
 
@@ -26,8 +35,10 @@ export function fitFamily(
 	observations: Observation[],
 ): FamilyCosts | undefined {
 	const members = membersOf(sources, observations);
-	const seen = observations.flatMap(observation => recognise(observation, members));
-	const first = seen.flatMap(observation => observation.members)[0];
+	const recognised = observations.flatMap(observation => recognise(observation, members));
+	const timed = unique(recognised.flatMap(observation => observation.members));
+	const seen = withLoneFilesAsOne(recognised);
+	const [first] = timed;
 	if (!first) return undefined;
 
 	const plainShare = median(
@@ -45,7 +56,6 @@ export function fitFamily(
 	const leanShare = median(
 		seen.flatMap(({hostShare, isLean}) => (isLean ? (hostShare ?? []) : [])),
 	);
-	const timed = [...new Set(seen.flatMap(observation => observation.members))];
 	return {
 		toolchain: evidence.toolchain.key,
 		kernel: first.instance.kernel,
@@ -79,12 +89,21 @@ function termsOf(terms: Terms, {members, unknown, isPart}: Seen): Term[] {
 	return [...known, {prior: prior * unknown, factors: [...terms.scale.factors, {spread: 1}]}];
 }
 
-/** Files that are compiled alone differ mostly in work that they would share in a shard. */
-function noiseOf({isPart, members}: Seen): number {
-	if (isPart) return noise.part;
-	const isLoneFile = members.length === 1 && members[0]?.traits.kind === 'merged';
-	return isLoneFile ? noise.loneFile : noise.whole;
+/**
+ * Files that are compiled alone differ mostly in work that they would share in a shard, and a fit
+ * would take it for their own. So the median file stands for all, and their times serve as sizes.
+ */
+function withLoneFilesAsOne(seen: Seen[]): Seen[] {
+	const isLone = ({members, isPart}: Seen): boolean =>
+		!isPart && members.length === 1 && members[0]?.traits.kind === 'merged';
+	const byPass = groupBy(seen.filter(isLone), ({isLean = false}) => isLean);
+	const medians = [...byPass.values()].flatMap(
+		lone => descending(lone, ({seconds}) => seconds)[Math.floor(lone.length / 2)] ?? [],
+	);
+	return [...seen.filter(observation => !isLone(observation)), ...medians];
 }
+
+const noiseOf = ({isPart}: Seen): number => (isPart ? noise.part : noise.whole);
 
 function fitTime(terms: Terms, seen: Seen[], lean: Term): Fitted {
 	const leanly = ({prior, factors}: Term): Term => ({

@@ -5,6 +5,7 @@ import {
 	type Evidence,
 	guessFile,
 	guessTerm,
+	instanceKindOf,
 	rowKey,
 	type TermKind,
 	type Traits,
@@ -23,11 +24,7 @@ export type Member = {
 };
 
 export function membersOf(sources: Source[], observations: Observation[]): Map<string, Member> {
-	const sizes = new Map(
-		observations.flatMap(({ids, codeSizes = []}) =>
-			ids.map((id, index) => [id, codeSizes[index]] as const).filter(([, size]) => size),
-		),
-	);
+	const sizes = sizesById(sources, observations);
 	const sizesOf = (instances: Instance[]): number[] =>
 		instances.flatMap(({id}) => sizes.get(id) ?? []);
 	const typical = median(sizesOf(sources.flatMap(source => source.instances)));
@@ -50,13 +47,27 @@ export function membersOf(sources: Source[], observations: Observation[]): Map<s
 	return members;
 }
 
+/** Bytes of code, or for merged files, the seconds that each took alone. */
+function sizesById(sources: Source[], observations: Observation[]): Map<string, number> {
+	const areMerged = sources.some(({format}) => instanceKindOf(format) === 'merged');
+	const sizes = new Map<string, number>();
+	for (const {ids, seconds, codeSizes = []} of observations) {
+		const known = areMerged && ids.length === 1 ? [seconds] : codeSizes;
+		for (const [index, id] of ids.entries()) {
+			const size = known[index];
+			if (size) sizes.set(id, size);
+		}
+	}
+	return sizes;
+}
+
 /** How far each kind of factor is expected to stray. One statement can stand for any amount of work. */
 const spreads = {
 	scale: 2,
-	setup: 0.5,
-	kind: 0.5,
+	setup: 0.6,
+	kind: 0.6,
 	template: 0.4,
-	row: 0.3,
+	row: 0.45,
 	merged: 0.2,
 	statement: 0.9,
 	site: 0.3,

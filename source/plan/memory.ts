@@ -1,4 +1,4 @@
-import {cached, descending, largest, range, unique} from '../support/collections.ts';
+import {descending, unique} from '../support/collections.ts';
 import {depthOf, type Pooling, projectPooling} from './schedule.ts';
 import type {Job, Limits, MemoryPool, Workload} from './types.ts';
 
@@ -35,8 +35,8 @@ export function countFitting(loads: Iterable<{bytes: number}>, budget: number): 
 }
 
 /**
- * The pools as job-pool.cmake leaves them. A target has one pool. It moves from the project's into
- * ours only if ours is tighter, and the project's then loses that depth, so both limits hold.
+ * The pools as job-pool.cmake leaves them. A target has one pool. It leaves the project's only for
+ * one that is as tight, and the project's then gives up that depth, so that both limits hold.
  */
 export function poolingWith({targets, pools}: PooledTargets, ours: MemoryPool[]): Pooling {
 	if (ours.length === 0) return projectPooling(pools);
@@ -45,10 +45,10 @@ export function poolingWith({targets, pools}: PooledTargets, ours: MemoryPool[])
 	const moved = new Map<string, string>();
 	for (const [index, {depth, targets: names}] of ours.entries()) {
 		const pool = `shard_tui_${index}`;
-		const moving = names.filter(name => depthOf(depths, ownPools.get(name)) > depth);
+		const moving = names.filter(name => depthOf(depths, ownPools.get(name)) >= depth);
 		for (const name of moving) moved.set(name, pool);
 		for (const own of unique(moving.flatMap(name => ownPools.get(name) ?? []))) {
-			depths.set(own, depthOf(depths, own) - depth);
+			depths.set(own, Math.max(1, depthOf(depths, own) - depth));
 		}
 		depths.set(pool, depth);
 	}
@@ -58,7 +58,7 @@ export function poolingWith({targets, pools}: PooledTargets, ours: MemoryPool[])
 	return {depths, poolOf};
 }
 
-const allFit = (largestFirst: Job[], pooling: Pooling, limits: Limits): boolean =>
+export const allFit = (largestFirst: Job[], pooling: Pooling, limits: Limits): boolean =>
 	countFitting(largestTogether(largestFirst, pooling), usableMemory(limits)) === Infinity;
 
 /** Whether these pools keep the jobs inside the budget at any job count, or run them one by one. */
@@ -71,62 +71,4 @@ export function poolsHold(
 	const compiles = descending(jobs, job => job.bytes).filter(job => job.kind !== 'step');
 	const pooling = poolingWith(project, pools);
 	return allFit(compiles, pooling, limits) || [...largestTogether(compiles, pooling)].length === 1;
-}
-
-/** Targets whose largest compiles differ by less than this share a pool. */
-const tierRatio = 1.5;
-const dividesTried = 2;
-
-/**
- * Ways to stay inside the budget: heavy and light targets in a pool each, or all in one.
- * `jobs` are largest first. Each way holds at any job count, so also under plain ninja.
- */
-export function poolChoices(project: PooledTargets, jobs: Job[], limits: Limits): MemoryPool[][] {
-	const deepest = (poolsAt: (depth: number) => MemoryPool[]): number =>
-		lastThatHolds(limits.jobs, depth => allFit(jobs, poolingWith(project, poolsAt(depth)), limits));
-
-	const peaks = new Map<string, number>();
-	for (const {target, bytes} of jobs.filter(job => job.kind !== 'step')) {
-		cached(peaks, target, () => bytes);
-	}
-	const names = [...peaks.keys()];
-
-	const tiered = dividesOf([...peaks.values()]).flatMap(heavyCount => {
-		const tiers = (heavy: number, light: number): MemoryPool[] => [
-			{depth: heavy, targets: names.slice(0, heavyCount)},
-			{depth: light, targets: names.slice(heavyCount)},
-		];
-		const most = deepest(depth => tiers(depth, 1));
-		const heavyDepths = unique([1, 0.7, 0.35].map(share => Math.ceil(most * share)));
-		return heavyDepths
-			.filter(heavy => heavy > 0)
-			.map(heavy =>
-				tiers(
-					heavy,
-					deepest(light => tiers(heavy, light)),
-				),
-			);
-	});
-	const single = (depth: number): MemoryPool[] => [{depth, targets: names}];
-	return [...tiered, single(Math.max(1, deepest(single)))];
-}
-
-/** How many targets lie above each of the widest gaps between descending peaks. */
-function dividesOf(peaks: number[]): number[] {
-	const gapAbove = (index: number): number =>
-		largest(peaks.slice(index - 1, index), Number) / largest(peaks.slice(index, index + 1), Number);
-	const divides = range(peaks.length).filter(index => index > 0 && gapAbove(index) >= tierRatio);
-	return descending(divides, gapAbove).slice(0, dividesTried);
-}
-
-/** The largest number from 1 to `most` that holds, or 0. What holds also does for smaller numbers. */
-function lastThatHolds(most: number, holds: (value: number) => boolean): number {
-	let low = 0;
-	let high = most;
-	while (low < high) {
-		const middle = Math.ceil((low + high) / 2);
-		if (holds(middle)) low = middle;
-		else high = middle - 1;
-	}
-	return low;
 }

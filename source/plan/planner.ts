@@ -1,12 +1,12 @@
 import type {Choices} from '../model/choices.ts';
 import {parsePrecision} from '../model/precision.ts';
-import {unique} from '../support/collections.ts';
+import {type NonEmpty, unique} from '../support/collections.ts';
 import {finish, type Steps} from '../support/steps.ts';
 import {assign, frozenAs} from './assign.ts';
 import {lowerBound, searchExtremes} from './bound.ts';
 import {type Decision, decide} from './decide.ts';
 import type {Problem} from './problem.ts';
-import {type Candidate, hopeFor, judge, packOnce, searchLayouts} from './search.ts';
+import {type Candidate, judge, packOnce, packQuickly, searchLayouts} from './search.ts';
 import type {Bound, Family, Item, Layout, Limits, Workload} from './types.ts';
 import {type Width, widthsToTry} from './widths.ts';
 
@@ -32,11 +32,9 @@ export type PlanRequest = {
 };
 
 /** What follows from the workload and the limits alone. */
-type Frame = {bound: Bound; widths: [Width, ...Width[]]};
+type Frame = {bound: Bound; widths: NonEmpty<Width>};
 
 export type Plan = Decision & Frame & {choices: Choices};
-
-const quickFactor = 1.05;
 
 export const makePlan = (request: PlanRequest): Plan => finish(searchPlan(request));
 
@@ -68,9 +66,8 @@ export function* searchPlan(request: PlanRequest): Steps<Plan> {
 	}
 
 	const built = new Map([...(request.built ?? [])].filter(([family]) => !pinned.has(family)));
-	const quick = {deadline: hopeFor(problem, bound) * quickFactor, cutsParts: true};
 	const fresh = request.isQuick
-		? (yield* packOnce(problem, quick, limits)).candidate
+		? (yield* packQuickly(problem, bound, limits)).candidate
 		: yield* searchLayouts({problems: [problem, ...others.map(problemOf)], limits, bound, built});
 	return {...(yield* weighAgainstStanding(fresh, problem, request)), bound, widths, choices};
 }

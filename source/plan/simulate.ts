@@ -4,11 +4,11 @@ import {
 	countFitting,
 	largestTogether,
 	type PooledTargets,
-	poolChoices,
 	poolingWith,
 	usableMemory,
 } from './memory.ts';
 import {jobsOf} from './order.ts';
+import {poolChoices} from './pool-choices.ts';
 import {projectPooling, schedule} from './schedule.ts';
 import type {Forecast, Job, Layout, Limits, MemoryPool, Workload} from './types.ts';
 
@@ -29,7 +29,9 @@ export function* searchForecast(
 		...simulate(project, {jobs, largestFirst, pools, cores: limits.jobs}),
 		safeJobs,
 	});
-	if (safeJobs >= limits.jobs) return run([]);
+	// One pool of the safe depth never holds this build back. Beside several of the project's, it may.
+	const isMixed = new Set(project.targets.map(({pool}) => pool)).size > 1;
+	if (safeJobs >= limits.jobs && !(isMixed && needsPools(safeJobs, limits))) return run([]);
 
 	let best: Forecast | undefined;
 	for (const pools of poolChoices(project, largestFirst, limits)) {
@@ -39,6 +41,13 @@ export function* searchForecast(
 	}
 	return best ?? run([]);
 }
+
+/** Plain ninja runs this many more jobs than there are cores. */
+const extraJobs = 2;
+
+/** Without a budget from the user, only plain ninja's default number of jobs needs a guard. */
+export const needsPools = (safeJobs: number, {jobs, isMemoryChosen}: Limits): boolean =>
+	safeJobs < (isMemoryChosen ? Infinity : jobs + extraJobs);
 
 /** What ninja does with these jobs when only the project's own pools hold it back. */
 export const forecastUnlimited = (project: PooledTargets, jobs: Job[], slots: number): Forecast =>

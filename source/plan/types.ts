@@ -105,7 +105,12 @@ export type Workload = {
 /** The shards of each swapped family. A family that is absent is left whole. */
 export type Layout = Map<Family, Item[][]>;
 
-export type Limits = {jobs: number; memory: number};
+export type Limits = {
+	jobs: number;
+	memory: number;
+	/** A budget from the user holds at any job count, also under plain ninja. */
+	isMemoryChosen?: boolean;
+};
 
 /** A pool of ours, which keeps the compiles of some targets inside the memory budget. */
 export type MemoryPool = {depth: number; targets: string[]};

@@ -1,4 +1,4 @@
-import {minBy, range, sum, unique} from '../support/collections.ts';
+import {minBy, type NonEmpty, range, sum, unique} from '../support/collections.ts';
 import {affordableJobs, type Extremes} from './bound.ts';
 import {usableMemory} from './memory.ts';
 import {depthOf} from './schedule.ts';
@@ -18,7 +18,7 @@ export function widthsToTry(
 	workload: Workload,
 	extremes: Extremes[],
 	limits: Limits,
-): [Width, ...Width[]] {
+): NonEmpty<Width> {
 	const most = Math.min(limits.jobs, admittedByPools(workload));
 	const otherSeconds = sum(workload.targets, ({others}) => sum(others, job => job.cpuSeconds));
 	const widthOf = (slots: number): Width => {

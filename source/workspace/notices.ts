@@ -67,8 +67,9 @@ function* choiceNotices(dropped: Dropped, root: string): Generator<string> {
 const listsOf = (instances: Instance[]): string =>
 	firstFew(unique(instances.map(({list}) => list)), 2, 'more list').join(', ');
 
-function* memoryNotices({jobs, pools}: Forecast, {memory}: Limits): Generator<string> {
-	const [heavy, light] = pools;
+function* memoryNotices({jobs, pools, safeJobs}: Forecast, limits: Limits): Generator<string> {
+	const {memory} = limits;
+	const [heavy, light] = safeJobs < limits.jobs ? pools : [];
 	const budget = formatBytes(memory);
 	if (heavy && light) {
 		const targets = firstFew(heavy.targets, 2, 'more target').join(', ');

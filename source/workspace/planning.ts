@@ -70,7 +70,11 @@ function assemble(
 	const listShards = resolveCounts(chosen.listShards ?? {}, workload.lists, project);
 	const choices = {...chosen, listShards};
 	const machine = detectMachine();
-	const limits = {jobs: choices.jobs ?? machine.jobs, memory: choices.memory ?? machine.memory};
+	const limits = {
+		jobs: choices.jobs ?? machine.jobs,
+		memory: choices.memory ?? machine.memory,
+		isMemoryChosen: choices.memory !== undefined,
+	};
 
 	let requests: Record<string, string> | undefined;
 	function requestsBySource(): Record<string, string> {

@@ -100,11 +100,14 @@ const table = tableFor(sources, observations);
 
 test('a shard that was never compiled is predicted within 10%', t => {
 	const workload = workloadFor(sources, table);
-	for (const rows of [[0, 2, 4], [1, 3, 5], upTo(6)]) {
+	for (const rows of [[0, 2, 4], [1, 3, 5]]) {
 		const {seconds, basis} = jobFor(workload, grid(rows, [0, 1]));
 		assertNear(t, seconds, trueSeconds(rows, [0, 1]), 0.1);
 		t.is(basis, 'learned');
 	}
+	// Twice as large as any that was compiled, it is less certain, and says so.
+	const {seconds, doubt} = jobFor(workload, grid(upTo(6), [0, 1]));
+	assertNear(t, seconds, trueSeconds(upTo(6), [0, 1]), Math.min(doubt, 0.15));
 });
 
 test('costs outlive a changed prologue, and carry over to similar rows, but not to another compiler', t => {

@@ -33,7 +33,12 @@ function workloadFor(targets) {
 }
 
 const planFor = (workload, jobs, gigabytes, isQuick = false) =>
-	makePlan({workload, choices: {}, limits: {jobs, memory: gigabytes * gigabyte}, isQuick});
+	makePlan({
+		workload,
+		choices: {},
+		limits: {jobs, memory: gigabytes * gigabyte, isMemoryChosen: true},
+		isQuick,
+	});
 
 /** A smaller gain than this does not replace the project's own files, so plans can differ by it. */
 const tolerance = 1.031;
