@@ -22,9 +22,7 @@ export type Search = {
 
 /** Deadlines, as multiples of the best that can be hoped for, the likelier first. */
 const likeliestFactor = 1.05;
-const otherFactors = [
-	1.01, 1.17, 1.4, 1.025, 1.08, 1.12, 1, 1.23, 1.3, 1.55, 1.75, 2, 2.5, 3.2,
-];
+const otherFactors = [1.01, 1.17, 1.4, 1.025, 1.08, 1.12, 1, 1.23, 1.3, 1.55, 1.75, 2, 2.5, 3.2];
 const attemptsForAWidth = [true, false].flatMap(cutsParts =>
 	[likeliestFactor, ...otherFactors].map(factor => ({factor, cutsParts})),
 );

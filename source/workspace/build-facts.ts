@@ -58,8 +58,11 @@ export function readBuildFacts({build, commands, isNarrowed, log}: FactsRequest)
 	};
 }
 
-const isTheProjects = ({kind, output}: Step, buildPath: string): boolean =>
-	kind !== 'compile' && !isInside(statePaths(buildPath).directory, path.resolve(buildPath, output));
+/** A clean build does not reconfigure, and the steps of the overlay are priced with their swaps. */
+function isTheProjects({kind, output}: Step, buildPath: string): boolean {
+	if (kind === 'compile' || output === 'build.ninja') return false;
+	return !isInside(statePaths(buildPath).directory, path.resolve(buildPath, output));
+}
 
 /** The compiles of a target are waited for together. */
 const stageOf = ({kind, target, output}: Step): string =>

@@ -1,8 +1,10 @@
 import type {Choices} from '../model/choices.ts';
 import {forcedBy} from '../plan/assign.ts';
 import {holdBack, isClearlyFaster} from '../plan/decide.ts';
+import {settledJob} from '../plan/jobs.ts';
+import {usableMemory} from '../plan/memory.ts';
 import {type PartialLayout, type Plan, type PlanRequest, searchPlan} from '../plan/planner.ts';
-import type {Family, Layout, Limits} from '../plan/types.ts';
+import type {Family, Item, Layout, Limits} from '../plan/types.ts';
 import {detectMachine} from '../project/machine.ts';
 import type {KnownCosts} from '../state/costs.ts';
 import {displayPath} from '../support/files.ts';
@@ -149,9 +151,13 @@ export function* searchPlanFor(planning: Planning, options: PlanOptions = {}): S
 	if (rebalance) return yield* searchPlan(request);
 
 	const jobs = keepsBuilt ? undefined : limits.jobs;
+	const hasNewBudget = project.stored?.choices.memory !== choices.memory;
+	const outgrowsBudget = (family: Family, shards: Item[][] = []): boolean =>
+		hasNewBudget && shards.some(items => settledJob(family, items).bytes > usableMemory(limits));
 	const pinned = shardsWhere(
 		written,
-		(family, {isBuilt}) => isBuilt && isAsRequested(family, jobs),
+		(family, {isBuilt, shards}) =>
+			isBuilt && isAsRequested(family, jobs) && !outgrowsBudget(family, shards),
 	);
 	const plan = yield* searchPlan({...request, pinned, priceSeconds: reconfigureSeconds(project)});
 	if (pinned.size === 0 || plan.heldBack || isQuick) return plan;
@@ -177,7 +183,9 @@ function builtShards(written: WrittenLayout): Layout {
 
 /** Tells whether a family is as today's choices ask. One that was never planned is, unless they force a swap. */
 function requestTest({project, choices, workload}: Planning) {
-	const requestOf = requestReader(choices, workload.lists);
+	// A new budget alone is no reason to recompile.
+	const {memory} = project.stored?.choices ?? choices;
+	const requestOf = requestReader({...choices, memory}, workload.lists);
 	const isForced = forcedBy(choices);
 	const requests = project.stored?.requests;
 	return (family: Family, jobs?: number): boolean => {

@@ -100,7 +100,10 @@ const table = tableFor(sources, observations);
 
 test('a shard that was never compiled is predicted within 10%', t => {
 	const workload = workloadFor(sources, table);
-	for (const rows of [[0, 2, 4], [1, 3, 5]]) {
+	for (const rows of [
+		[0, 2, 4],
+		[1, 3, 5],
+	]) {
 		const {seconds, basis} = jobFor(workload, grid(rows, [0, 1]));
 		assertNear(t, seconds, trueSeconds(rows, [0, 1]), 0.1);
 		t.is(basis, 'learned');
