@@ -5,15 +5,16 @@ import {inBuildDirectory} from '../state/lock.ts';
 import {UserError} from '../support/errors.ts';
 import {isFile} from '../support/files.ts';
 import {plural} from '../support/text.ts';
+import {describeOnly} from '../workspace/account.ts';
 import type {ProjectOptions} from '../workspace/load.ts';
 import type {Planning} from '../workspace/planning.ts';
 import {verdictLines} from './build/describe.ts';
 import {readProject} from './open.ts';
 import {compareRun, runLines} from './verify/compare-run.ts';
 import {Freshness} from './verify/freshness.ts';
-import {verifySwaps} from './verify/instances.ts';
+import {type Verdict, verifySwaps} from './verify/instances.ts';
 import {compareWithOriginal, leanCompiles, originalLines} from './verify/original.ts';
-import {findOutdated, findUnlinked} from './verify/outdated.ts';
+import {findOutdated, findUnlinked, type Unlinked} from './verify/outdated.ts';
 import {chooseTargets, compilesOf, shardedTargets} from './verify/targets.ts';
 
 export type VerifyRequest = Progress & {
@@ -55,39 +56,50 @@ const together = (parts: Verified[]): Verified => ({
 });
 
 async function verifyObjects(planning: Planning, request: VerifyRequest): Promise<Verified> {
-	const {project, limits} = planning;
+	const {project, limits, choices} = planning;
+	const {targets, original: comparesOriginal, signal} = request;
 	const build = requireBuild(project);
 	const commands = project.currentCommands;
-	const freshness = new Freshness(build.path);
-	const isChosen = chooseTargets(build.path, request.targets);
+	const isChosen = chooseTargets(build.path, targets);
 	const swaps = (project.stored?.swaps ?? []).filter(({target}) => isChosen(target));
-	const lean = request.original ? leanCompiles(project).filter(({target}) => isChosen(target)) : [];
-	const checked = [...shardedTargets(swaps, commands, project).flatMap(compilesOf), ...lean];
+	const generated = shardedTargets(swaps, commands, project).flatMap(compilesOf);
+	const lean = comparesOriginal ? leanCompiles(project).filter(({target}) => isChosen(target)) : [];
+	const checked = [...generated, ...lean];
 
 	// Old objects say nothing about today's sources.
-	const outdated = {instances: 0, problems: findOutdated(checked, freshness, project)};
-	if (outdated.problems.length > 0)
-		return {ok: false, lines: verdictLines(outdated), details: outdated};
+	const freshness = new Freshness(build.path);
+	const outdated = findOutdated(checked, freshness, project);
+	if (outdated.length > 0) return describeVerdict({instances: 0, problems: outdated});
 
-	const verdict = await verifySwaps(
-		{planning, build, commands, swaps, signal: request.signal},
-		true,
-	);
-	const links = findUnlinked(checked, freshness, isChosen);
-	if (verdict.problems.length === 0) verdict.problems.push(...links.problems);
-	const lines =
-		checked.length > lean.length || links.problems.length > 0
-			? verdictLines(verdict)
-			: ['Nothing is sharded in this build directory'];
-	if (links.waiting > 0 && verdict.problems.length === 0)
-		lines.push(`Not checked: ${plural(links.waiting, 'link')} whose other objects are not built`);
-	const instances = {ok: verdict.problems.length === 0, lines, details: verdict};
-	if (!request.original) return instances;
+	const verdict = await verifySwaps({planning, build, commands, swaps, signal}, true);
+	const parts = [
+		withLinks(verdict, findUnlinked(checked, freshness, isChosen), generated.length > 0),
+	];
+	if (comparesOriginal) {
+		const original = await compareWithOriginal(project, {...request, isChosen, jobs: limits.jobs});
+		const ok = original.differences.length === 0;
+		parts.push({ok, lines: originalLines(original), details: {original}});
+	}
 
-	const original = await compareWithOriginal(project, {...request, isChosen, jobs: limits.jobs});
-	const ok = original.differences.length === 0;
-	return together([instances, {ok, lines: originalLines(original), details: {original}}]);
+	const selection = describeOnly(choices);
+	const verified = together(parts);
+	return selection ? {...verified, lines: [...verified.lines, selection]} : verified;
 }
+
+/** A missing instance also fails the link, and says more. */
+function withLinks(verdict: Verdict, {problems, waiting}: Unlinked, isSharded: boolean): Verified {
+	if (verdict.problems.length > 0) return describeVerdict(verdict);
+	if (problems.length > 0) return describeVerdict({...verdict, problems});
+	const lines = isSharded ? verdictLines(verdict) : ['Nothing is sharded in this build directory'];
+	const unchecked = `Not checked: ${plural(waiting, 'link')} whose other objects are not built`;
+	return {ok: true, lines: waiting > 0 ? [...lines, unchecked] : lines, details: verdict};
+}
+
+const describeVerdict = (verdict: Verdict): Verified => ({
+	ok: verdict.problems.length === 0,
+	lines: verdictLines(verdict),
+	details: verdict,
+});
 
 async function verifyRun(
 	planning: Planning,

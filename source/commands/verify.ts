@@ -1,8 +1,8 @@
 import {type VerifyRequest, verify as verifyBuild} from '../actions/verify.ts';
 import {exitCodes} from '../support/errors.ts';
-import {projectOptions} from './common.ts';
+import {progressOf, projectOptions} from './common.ts';
 import type {Handler} from './options.ts';
-import {note, print, printJson} from './output.ts';
+import {print, printJson} from './output.ts';
 
 export const verify: Handler<Pick<VerifyRequest, 'run' | 'manifest' | 'original'>> = async (
 	options,
@@ -11,9 +11,8 @@ export const verify: Handler<Pick<VerifyRequest, 'run' | 'manifest' | 'original'
 ) => {
 	const {ok, lines, details} = await verifyBuild(projectOptions(options), {
 		...options,
+		...progressOf(signal),
 		targets,
-		signal,
-		onStep: note,
 	});
 	if (options.json) printJson({ok, ...details});
 	else print(...lines);

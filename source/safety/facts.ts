@@ -81,7 +81,12 @@ function usedState(references: References, initialisers: Initialiser[]): string[
 	const own = [...reached].filter(
 		({binding, name}) => binding === 'local' || stableName(name) !== name,
 	);
-	return variableNames(own.filter(isVariable));
+	// A static local of an ordinary function exists once, as that function does.
+	const scopes = entries
+		.filter(({binding}) => binding === 'global')
+		.map(({name}) => `_ZZ${name.slice(2)}E`);
+	const isOnce = (name: string): boolean => scopes.some(scope => name.startsWith(scope));
+	return variableNames(own.filter(isVariable)).filter(name => !isOnce(name));
 }
 
 const isGeneratedRoot = (name: string): boolean =>

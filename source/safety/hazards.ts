@@ -54,11 +54,14 @@ export async function findHazards(input: HazardInput): Promise<Hazard[]> {
 	]);
 }
 
-async function checkFamily(family: ObjectFacts[], input: HazardInput) {
+type FamilyCheck = {findings: Finding[]; constants: string[]};
+
+async function checkFamily(family: ObjectFacts[], input: HazardInput): Promise<FamilyCheck[]> {
 	const isRegrouped = family.length > 1 || family.some(({sources}) => sources.length > 1);
-	if (!isRegrouped) return [];
+	const startup = findStartupChanges(family);
+	if (!isRegrouped) return [{findings: startup, constants: []}];
 	const units = await scanFamily(family, input);
-	const findings = [...findSharedState(family, units), ...findStartupChanges(family)];
+	const findings = [...findSharedState(family, units), ...startup];
 	return [{findings, constants: [...units.values()].flatMap(unit => unit.constants)}];
 }
 

@@ -34,6 +34,11 @@ const hazardous = {
 		use: 'Own::n',
 		set: 'Own::n = value;',
 	},
+	unnamedArgument: {
+		declare: 'namespace { struct Tag {}; }\ntemplate <class> int total;',
+		use: 'total<Tag>',
+		set: 'total<Tag> = value;',
+	},
 	threadLocal: {declare: 'static thread_local int calls;', use: '++calls'},
 	pointee: {declare: 'static int* const cell = new int(0);', use: '++*cell'},
 	hook: {

@@ -37,6 +37,19 @@ const hazards = [
 	[/variable scale/, ...setAndGet('static int scale = 1;', 'scale')],
 	[/variable scale/, ...setAndGet('static int scale; static int& at() { return scale; }', 'at()')],
 	[/variable .*state/, ...setAndGet('namespace { struct { int n; } state; }', 'state.n')],
+	[
+		/variable Count.*::n/,
+		...setAndGet(
+			'namespace { struct Tag {}; } template <class> struct Count { static inline int n; };',
+			'Count<Tag>::n',
+		),
+	],
+	[
+		/variable hook/,
+		'static int (*hook)();',
+		['void set() { hook = [] { return 1; }; }', 'int get() { return hook ? hook() : 0; }'],
+	],
+	[/variable b/, ...setAndGet('[[maybe_unused]] static int a = 1 < 2, b{3};', 'b')],
 	[/variable calls/, ...using('static thread_local int calls;', '++calls')],
 	[/variable cell/, ...using('static int* const cell = new int;', '++*cell')],
 	[/variable box/, ...using('struct Box { mutable int n; }; static const Box box{};', '++box.n')],
@@ -78,11 +91,12 @@ struct Range { int low; Range(int first) : low(first) {} };
 static const Range range(3);
 static int shard_tui_own;
 static int fallback;
+inline int shadow(int fallback) { { int unused = 1; fallback += unused++; } return ++fallback; }
 template <int N> int& pick(int& value) {
   static_assert(N == 1 || N == 2, "one of two");
   if constexpr (N == 1) { return value; } else if constexpr (N == 2) { return value; } else { return fallback; }
 }`,
-	'table[N] + weights[N] * 2 + next() + pick<N>(level) + range.low',
+	'table[N] + weights[N] * 2 + next() + pick<N>(level) + range.low + shadow(N)',
 );
 
 for (const line of ['g++ -O0', 'g++ -O2', 'clang++-19 -O0', 'clang++-19 -O2']) {

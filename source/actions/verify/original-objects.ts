@@ -69,11 +69,9 @@ function renderEdge(command: CompileCommand, object: string, buildPath: string):
 	const file = isStandIn ? command.file : command.spelledFile;
 	const dependencies = `${object}.d`;
 	const settings = Object.entries(compilerEnvironment(flags)).map(pair => pair.join('='));
-	const words = [
-		...['env', ...settings, ...flags.words],
-		...(moduleMap ? [`@${moduleMap}`] : []),
-		...['-MD', '-MT', object, '-MF', dependencies, '-o', object, '-c', file],
-	];
+	const modules = moduleMap ? [`@${moduleMap}`] : [];
+	const files = ['-MD', '-MT', object, '-MF', dependencies, '-o', object, '-c', file];
+	const words = ['env', ...settings, ...flags.words, ...modules, ...files];
 	return [
 		`build ${escapePath(object)}: compile ${escapePath(file)}`,
 		`  words = ${escapeValue(words.map(quote).join(' '))}`,

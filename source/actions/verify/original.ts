@@ -1,6 +1,6 @@
 import path from 'node:path';
 import pMap from 'p-map';
-import type {CompileCommand} from '../../model/compile.ts';
+import type {CompileCommand, Flags} from '../../model/compile.ts';
 import type {Progress} from '../../model/progress.ts';
 import {canBeLean} from '../../project/lean.ts';
 import {requireBuild} from '../../project/locate.ts';
@@ -43,7 +43,7 @@ export async function compareWithOriginal(
 	project: Sources,
 	input: Input,
 ): Promise<OriginalVerdict> {
-	const {isChosen, jobs, signal, onStep} = input;
+	const {isChosen, onStep} = input;
 	const build = requireBuild(project);
 	const current = project.currentCommands.filter(
 		({target, file}) => isChosen(target) && !isGate(file),
@@ -60,34 +60,41 @@ export async function compareWithOriginal(
 	const oursByTarget = groupBy(current, ({target}) => target);
 	const originalsByTarget = groupBy(originals, ({target}) => target);
 	for (const target of new Set(changed.map(command => command.target))) {
-		// The target's other objects are on both sides, and matter for the order of the initialisers.
-		const known = new Map<string, Promise<Contents>>();
-		const read = (
-			commands: CompileCommand[],
-			replaced: Map<string, string>,
-		): Promise<Contents[]> => {
-			const objects = commands
-				.map(({output, flags}) => ({
-					flags,
-					object: replaced.get(output) ?? path.resolve(build.path, output),
-				}))
-				.filter(({object}) => isFile(object));
-			return pMap(
-				objects,
-				({object, flags}) =>
-					cached(known, object, () =>
-						reading(object, () => readContents(object, {flags, cacheDirectory, signal})),
-					),
-				{concurrency: jobs, signal},
-			);
-		};
-
-		const theirs = await read(originalsByTarget.get(target) ?? [], originalObjects);
-		const ours = await read(oursByTarget.get(target) ?? [], new Map());
-		comparisons.push(await compareContents(theirs, ours));
+		const theirs = filesOf(originalsByTarget.get(target), build.path, originalObjects);
+		const ours = filesOf(oursByTarget.get(target), build.path);
+		comparisons.push(await compareTarget(theirs, ours, {...input, cacheDirectory}));
 	}
 
 	return {files: changed.length, ...addUp(comparisons)};
+}
+
+type ObjectFile = {object: string; flags: Flags};
+
+/** The target's other objects are on both sides where they are built, since initialisers have an order. */
+const filesOf = (
+	commands: CompileCommand[] | undefined,
+	buildPath: string,
+	elsewhere?: Map<string, string>,
+): ObjectFile[] =>
+	(commands ?? [])
+		.map(({output, flags}) => ({
+			flags,
+			object: elsewhere?.get(output) ?? path.resolve(buildPath, output),
+		}))
+		.filter(({object}) => isFile(object));
+
+async function compareTarget(
+	theirs: ObjectFile[],
+	ours: ObjectFile[],
+	{cacheDirectory, jobs, signal}: Input & {cacheDirectory: string},
+): Promise<Comparison> {
+	const known = new Map<string, Promise<Contents>>();
+	const read = ({object, flags}: ObjectFile): Promise<Contents> =>
+		cached(known, object, () =>
+			reading(object, () => readContents(object, {flags, cacheDirectory, signal})),
+		);
+	const options = {concurrency: jobs, signal};
+	return compareContents(await pMap(theirs, read, options), await pMap(ours, read, options));
 }
 
 const addUp = (all: Comparison[]): Comparison => ({

@@ -5,6 +5,9 @@ import {displayPath, isFile} from '../../support/files.ts';
 import type {Freshness} from './freshness.ts';
 import type {Problem} from './problem.ts';
 
+/** `waiting` counts the links that cannot run yet. */
+export type Unlinked = {problems: Problem[]; waiting: number};
+
 type Place = {root: string; buildPath: string};
 
 /** One problem for each file that has changed since objects were made from it. */
@@ -29,7 +32,7 @@ export function findUnlinked(
 	commands: CompileCommand[],
 	freshness: Freshness,
 	isChosen: (target: string) => boolean,
-): {problems: Problem[]; waiting: number} {
+): Unlinked {
 	const undone = freshness
 		.linksUsing(commands.map(({output}) => output))
 		.filter(({output, target = ''}) => isChosen(target) && freshness.causeOf(output) !== undefined);

@@ -26,7 +26,7 @@ export function readDeclarations(code: string): Declaration[] {
 		const stop = findStop(code, start);
 		const head = readHead(code.slice(start, stop));
 		if (code[stop] === '{' && scopeHead.test(head.text)) {
-			scopes.push({isUnnamed: /namespace$/.test(head.text)});
+			scopes.push({isUnnamed: head.text.endsWith('namespace')});
 			start = stop + 1;
 			continue;
 		}
@@ -61,7 +61,7 @@ function finish(code: string, start: number, firstStop: number, head: Head) {
 }
 
 /** The next brace or semicolon outside parentheses. */
-function findStop(code: string, start: number): number {
+export function findStop(code: string, start: number): number {
 	const punctuation = /[(){};]/g;
 	punctuation.lastIndex = start;
 	let depth = 0;
@@ -75,7 +75,7 @@ function findStop(code: string, start: number): number {
 	return code.length;
 }
 
-function endOfBraces(code: string, start: number): number {
+export function endOfBraces(code: string, start: number): number {
 	const braces = /[{}]/g;
 	braces.lastIndex = start;
 	let depth = 0;

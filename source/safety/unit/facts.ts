@@ -1,10 +1,9 @@
 import * as z from 'zod';
 import {groupBy} from '../../support/collections.ts';
-import {type Declaration, headsAround, readDeclarations, readStatement} from './declarations.ts';
-import {type Declarator, declaratorsOf} from './declarators.ts';
-import {hasAttribute} from './head.ts';
+import {type Declaration, readDeclarations} from './declarations.ts';
+import {type Found, findVariables} from './find.ts';
 import {findMentions, isRead} from './mentions.ts';
-import {isInternal, NameGraph, namesOf} from './reach.ts';
+import {NameGraph, namesOf} from './reach.ts';
 import type {UnitText} from './text.ts';
 
 const variable = z.object({
@@ -32,30 +31,14 @@ export const unitFacts = z.object({
 export type Variable = z.infer<typeof variable>;
 export type UnitFacts = z.infer<typeof unitFacts>;
 
-type Found = Declarator & {
-	statement: Declaration;
-	/** The declaration at namespace scope that is or holds the statement. */
-	holder: Declaration;
-	isOnDevice: boolean;
-};
-
-type Unit = {code: string; functions: ReadonlySet<string>; isDevicePass: boolean};
-
 export function readUnitFacts(text: UnitText, isDevicePass: boolean): UnitFacts {
 	const {code} = text;
 	const declarations = readDeclarations(code);
-	const definitions = declarations.filter(({bodyStart}) => bodyStart !== undefined);
-	const namesIn = (kind: string) =>
-		definitions
-			.filter(({head}) => head.kind === kind)
-			.flatMap(definition => namesOf(code, definition).map(name => ({name, definition})));
-	const unit = {code, functions: new Set(namesIn('function').map(({name}) => name)), isDevicePass};
-	const found = declarations.flatMap(declaration => [
-		...findAtNamespaceScope(unit, declaration),
-		...findInside(unit, declaration),
-	]);
-
-	const classes = groupBy(namesIn('class'), ({name}) => name);
+	const found = findVariables(code, declarations, isDevicePass);
+	const definitions = declarations
+		.filter(({head, bodyStart}) => head.kind === 'class' && bodyStart !== undefined)
+		.flatMap(definition => namesOf(code, definition).map(name => ({name, definition})));
+	const classes = groupBy(definitions, ({name}) => name);
 	const isPlain = (entry: Found): boolean => isPlainValue(text, entry, classes);
 	const graph = new NameGraph(code, declarations);
 	return {
@@ -64,54 +47,6 @@ export function readUnitFacts(text: UnitText, isDevicePass: boolean): UnitFacts 
 			.flatMap(entry => describeVariable(text, entry, declarations, graph)),
 		constants: found.filter(entry => entry.isConstant && isPlain(entry)).map(({name}) => name),
 	};
-}
-
-const deviceSpaces = 'device|constant|managed';
-
-function findAtNamespaceScope({code, functions}: Unit, declaration: Declaration): Found[] {
-	const {head} = declaration;
-	const isOnDevice = hasAttribute(head, deviceSpaces) && head.kind !== 'function';
-	const isDefinition = !/^extern\b[^=]*$/.test(head.text);
-	const isOwn = isInternal(declaration) || isOnDevice || /^[^=(]*\bconst\b/.test(head.text);
-	if (!isOwn || !isDefinition || hasAttribute(head, 'shared')) return [];
-	return declaratorsOf(code, declaration, functions)
-		.filter(({isConstant}) => isConstant || isOnDevice || isInternal(declaration))
-		.map(declarator => ({...declarator, statement: declaration, holder: declaration, isOnDevice}));
-}
-
-// Statements that declare what outlives them, apart from the many constexpr ones.
-const lastingStatement =
-	/(?<=[{};:)]\s*(?:(?:const|inline|volatile)\s+)*)\b(?:static|thread_local)\b(?!\s+constexpr\b)/g;
-
-/** Static locals and static members. Those of inline functions and of classes exist once, but not on a device. */
-function findInside({code, functions, isDevicePass}: Unit, holder: Declaration): Found[] {
-	const {head, bodyStart, end} = holder;
-	const isConstantLambda =
-		head.kind === 'other' && /^(?!.*\binline\b).*\bconst(?:expr)?\b/.test(head.text);
-	const isOwn = isInternal(holder) || isConstantLambda;
-	if (bodyStart === undefined || !(isOwn || isDevicePass)) return [];
-
-	return [...code.slice(bodyStart, end).matchAll(lastingStatement)].flatMap(match => {
-		const start = startOfSpecifiers(code, bodyStart + match.index);
-		const statement = readStatement(code, start);
-		const declarators = declaratorsOf(code, statement, functions);
-		// Shared memory lasts for one launch. Only the host can write constant memory, and it cannot name a local.
-		if (declarators.length === 0 || hasAttribute(statement.head, 'shared|constant')) return [];
-		const isOnDevice =
-			isDevicePass &&
-			headsAround(code, holder, start).some(outer => hasAttribute(outer, 'device|global'));
-		if (!isOwn && !isOnDevice) return [];
-		return declarators.map(declarator => ({...declarator, statement, holder, isOnDevice}));
-	});
-}
-
-const specifiersBefore =
-	/(?:\b(?:const|constexpr|inline|volatile)\s+|__attribute__\(\(\w+\)\)\s*)*$/;
-const lookBack = 80;
-
-function startOfSpecifiers(code: string, offset: number): number {
-	const before = code.slice(Math.max(0, offset - lookBack), offset);
-	return offset - (specifiersBefore.exec(before)?.[0].length ?? 0);
 }
 
 function describeVariable(

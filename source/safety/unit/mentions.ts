@@ -1,9 +1,16 @@
-import {bracesAround, type Declaration, headsAround, withEmptyBraces} from './declarations.ts';
+import {
+	bracesAround,
+	type Declaration,
+	endOfBraces,
+	findStop,
+	headsAround,
+	withEmptyBraces,
+} from './declarations.ts';
 
 /** A place that names a variable, and the declaration at namespace scope that holds it. */
 export type Mention = {offset: number; holder: Declaration};
 
-/** Those from `start` on, without any in a branch that cannot be compiled. */
+/** Those from `start` on, without any of a local variable of that name, or in a branch that cannot be compiled. */
 export function findMentions(
 	code: string,
 	name: string,
@@ -20,10 +27,51 @@ export function findMentions(
 			const from = Math.max(start, holder.start);
 			const text = code.slice(from, holder.end);
 			const matches = text.includes(name) ? [...text.matchAll(pattern)] : [];
-			return matches.map(({index}) => ({offset: from + index, holder}));
+			const mentions = matches.map(({index}) => ({offset: from + index, holder}));
+			return withoutShadowed(code, mentions);
 		})
 		.filter(mention => !isRuledOut(code, mention));
 }
+
+function withoutShadowed(code: string, mentions: Mention[]): Mention[] {
+	let shadowEnd = 0;
+	return mentions.filter(mention => {
+		const before = textBefore(code, mention.offset);
+		if (endsInType.test(before) && !/\bextern\b[^;{}]*$/.test(before))
+			shadowEnd = Math.max(shadowEnd, endOfScope(code, mention));
+		return mention.offset >= shadowEnd || before.endsWith('::');
+	});
+}
+
+const beforeExpression =
+	'return|co_\\w+|case|else|do|throw|delete|sizeof|using|and|or|not|xor|bit\\w+|compl|\\w+_eq|__\\w+__';
+// After other names, `*` and `&` may be operators.
+const endsInType = new RegExp(
+	String.raw`\b(?!(?:${beforeExpression})$)[A-Za-z_]\w*$|\b(?:auto|char|int|float|double|void|const [\w:]+)\s*[&*]+$`,
+);
+
+/** Where a variable that is declared at this place ends: with its block, or with what its parentheses belong to. */
+function endOfScope(code: string, {offset, holder}: Mention): number {
+	const statement =
+		code
+			.slice(Math.max(holder.start, offset - longestHead), offset)
+			.split(/[;{}]/)
+			.at(-1) ?? '';
+	const isInParentheses = statement.split('(').length > statement.split(')').length;
+	const block = bracesAround(code, holder, offset).at(-1);
+	if (isInParentheses) {
+		const stop = findStop(code, offset - statement.length);
+		return code[stop] === '{' ? endOfBraces(code, stop) : stop;
+	}
+
+	return block === undefined ? offset + 1 : endOfBraces(code, block);
+}
+
+const longestHead = 4000;
+const context = 200;
+
+const textBefore = (code: string, offset: number): string =>
+	code.slice(Math.max(0, offset - context), offset).trimEnd();
 
 const assertedChain = /static_assert\(([^;]*?)(?:,"")?\);((?:ifconstexpr\([^;{]*\)\{\}else)+)$/;
 
@@ -39,12 +87,11 @@ function isRuledOut(code: string, {holder, offset}: Mention): boolean {
 	return asserted.split('||').every(condition => handled.has(condition));
 }
 
-const context = 200;
 const changesAfter = /^(?:\+\+|--|->|(?:[-+*/%&|^]|<<|>>)?=(?!=))/;
 
 /** For a number, or an array of `rank` dimensions of them: whether this place surely takes only its value. */
 export function isRead(code: string, {offset, holder}: Mention, rank: number): boolean {
-	const before = code.slice(Math.max(0, offset - context), offset).trimEnd();
+	const before = textBefore(code, offset);
 	const element = new RegExp(String.raw`^[\w$]+(?:\s*\[[^[\]]*\]){${rank}}\s*`);
 	const text = code.slice(offset, offset + context);
 	if (!element.test(text)) return false;
