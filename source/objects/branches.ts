@@ -1,11 +1,14 @@
 import {machines} from './elf.ts';
 
-/** An operand that holds a distance. `target` counts from the start of the code, as `offset` does. */
+/**
+ * An operand that holds a distance. `target` counts from the start of the code, as `offset` does.
+ */
 export type Branch = {offset: number; size: number; target: number};
 
 /**
- * The assembler resolves a call within one section itself, and leaves no relocation. This finds every place that looks
- * like one, without decoding the instructions. Undefined for a machine that is not known here.
+ * The assembler resolves a call within one section itself, and leaves no relocation. This finds
+ * every place that looks like one, without decoding the instructions. Undefined for a machine that
+ * is not known here.
  */
 export function findBranches(machine: number, code: Buffer): Branch[] | undefined {
 	if (machine === machines.x86) return findX86Branches(code);
@@ -56,7 +59,10 @@ const testSizes = new Map([
 ]);
 const halfSizePrefix = 0x66;
 
-/** x86 counts a distance from the end of the instruction. This is how far that lies from the operand at `offset`. */
+/**
+ * x86 counts a distance from the end of the instruction. This is how far that lies from the operand
+ * at `offset`.
+ */
 export function distanceToNextInstruction(code: Buffer, offset: number): number {
 	const modifier = code[offset - 1] ?? 0;
 	const opcode = code[offset - 2] ?? 0;

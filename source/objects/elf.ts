@@ -1,6 +1,9 @@
 import {cached, range} from '../support/collections.ts';
 
-/** An object, or a part of one, in a format that is not known here. The message ends a sentence about it. */
+/**
+ * An object, or a part of one, in a format that is not known here. The message ends a sentence
+ * about it.
+ */
 export class Unreadable extends Error {}
 
 export type Section = {
@@ -181,7 +184,9 @@ export function bytesOf({section, value, size}: Pick<ElfSymbol, 'section' | 'val
 	return section.data.subarray(start, start + size);
 }
 
-/** Whether the program can change it. The loader writes `.data.rel.ro` once, and then protects it. */
+/**
+ * Whether the program can change it. The loader writes `.data.rel.ro` once, and then protects it.
+ */
 export const isWritable = ({flags, name}: Section): boolean =>
 	(flags & sectionFlags.write) !== 0 && !/^\.l?data\.rel\.ro/.test(name);
 

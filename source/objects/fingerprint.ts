@@ -4,8 +4,8 @@ import {stableName} from './names.ts';
 import type {References} from './references.ts';
 
 /**
- * Host code, apart from where it lies. Inlining changes `shape`, its size and what it refers to. Equal shapes with other
- * `bytes` come from other constants or operators.
+ * Host code, apart from where it lies. Inlining changes `shape`, its size and what it refers to.
+ * Equal shapes with other `bytes` come from other constants or operators.
  */
 export type Fingerprint = {shape: string; bytes: string};
 

@@ -10,9 +10,14 @@ export type Initialiser = {
 	entry: ElfSymbol;
 	/** All that it may call or touch in its object. */
 	reached: ElfSymbol[];
-	/** The functions and variables outside its own file through which others could notice that it ran. */
+	/**
+	 * The functions and variables outside its own file through which others could notice that it ran.
+	 */
 	effects: string[];
-	/** The inline variables and members of templates that it sets up, unless another object's copy has. */
+	/**
+	 * The inline variables and members of templates that it sets up, unless another object's copy
+	 * has.
+	 */
 	guarded: string[];
 };
 
@@ -33,7 +38,8 @@ export function initialisersOf(references: References): Initialiser[] {
 		);
 }
 
-// gcc names the function that runs all of a file's initialisers after the file, or after its first symbol.
+// gcc names the function that runs all of a file's initialisers after the file, or after its first
+// symbol.
 const isToolchainEntry = ({name}: ElfSymbol): boolean =>
 	isToolchainName(name) && !/^_GLOBAL__sub_[ID]_(?!00\d{3}_)/.test(name);
 

@@ -63,6 +63,8 @@ const toolchainNames = [
 	/^(?:[amt]|hwa)san\.module_[cd]tor|^_(?:GLOBAL__)?sub_[ID]_00(?:099|100|101)_/,
 ];
 
-/** Whether the compiler made this for its own runtime, so that more or fewer copies change nothing. */
+/**
+ * Whether the compiler made this for its own runtime, so that more or fewer copies change nothing.
+ */
 export const isToolchainName = (name: string): boolean =>
 	toolchainNames.some(pattern => pattern.test(name));

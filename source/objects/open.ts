@@ -11,7 +11,10 @@ export type OpenOptions = {flags: Flags; cacheDirectory: string; signal?: AbortS
 export const isBitcode = (bytes: Buffer): boolean =>
 	bytes.toString('latin1', 0, 4) === 'BC\xC0\xDE';
 
-/** An object that was compiled for link-time optimisation holds no machine code, so its compiler is asked for that. */
+/**
+ * An object that was compiled for link-time optimisation holds no machine code, so its compiler is
+ * asked for that.
+ */
 export async function openObject(object: string, options: OpenOptions): Promise<Elf> {
 	const bytes = fs.readFileSync(object);
 	if (isBitcode(bytes)) return lower(object, bytes, ['-c', '-O0', '-fPIC', '-x', 'ir'], options);

@@ -18,7 +18,10 @@ type Layout = {symbols: ElfSymbol[]; starts: number[]};
 // R_X86_64_PC32, PLT32 and the kinds of GOTPCREL.
 const relativeTypes = new Set([2, 4, 9, 41, 42]);
 
-/** Which functions and variables of an object use which. Data without a symbol gets one with no name. */
+/**
+ * Which functions and variables of an object use which. Data without a symbol gets one with no
+ * name.
+ */
 export class References {
 	readonly elf: Elf;
 	readonly #bySection: Map<Section | undefined, ElfSymbol[]>;
@@ -33,7 +36,10 @@ export class References {
 		this.#bySection = groupBy(sized, symbol => symbol.section);
 	}
 
-	/** The roots and all that they use, directly or not. What `follows` rejects is listed but not entered. */
+	/**
+	 * The roots and all that they use, directly or not. What `follows` rejects is listed but not
+	 * entered.
+	 */
 	reach(roots: ElfSymbol[], follows: (symbol: ElfSymbol) => boolean = () => true): Set<ElfSymbol> {
 		const reached = new Set(roots);
 		for (const symbol of reached) {
@@ -54,7 +60,10 @@ export class References {
 		});
 	}
 
-	/** The symbol that a relocation in this section means, where it gives only a section and an offset. */
+	/**
+	 * The symbol that a relocation in this section means, where it gives only a section and an
+	 * offset.
+	 */
 	targetOf({symbol, addend, type, offset}: Relocation, from: Section): ElfSymbol {
 		if (!symbol.section || (symbol.kind !== 'section' && symbol.size > 0)) return symbol;
 		const isRelative =
@@ -97,7 +106,9 @@ export class References {
 			}));
 	}
 
-	/** Such an entry leads back into the function that uses the table, and its neighbours into others. */
+	/**
+	 * Such an entry leads back into the function that uses the table, and its neighbours into others.
+	 */
 	#isJumpTableEntry(relocation: Relocation, from: Section): boolean {
 		const {symbol, addend} = relocation;
 		if (symbol.kind !== 'section') return false;

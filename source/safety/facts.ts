@@ -105,7 +105,10 @@ const variableNames = (symbols: ElfSymbol[]): string[] =>
 		),
 	).filter(name => !isToolchainName(name) && !isGenerated(name));
 
-/** Each object is a module of its own on the device, so that even a global variable exists once in each. */
+/**
+ * Each object is a module of its own on the device, so that even a global variable exists once in
+ * each.
+ */
 function deviceState(elf: Elf): string[] {
 	const modules = imagesOf(elf).flatMap(image => (image.kind === 'machine' ? [image.elf] : []));
 	const isLinkedLater = elf.section('__nv_relfatbin') !== undefined;
@@ -116,6 +119,8 @@ function deviceState(elf: Elf): string[] {
 	});
 }
 
-/** A cubin keeps constants and initialised variables together, and gives an empty class one byte. */
+/**
+ * A cubin keeps constants and initialised variables together, and gives an empty class one byte.
+ */
 const isZeroedInCubin = ({section, size}: ElfSymbol): boolean =>
 	section?.name === '.nv.global' && size > 1;

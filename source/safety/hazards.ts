@@ -20,7 +20,10 @@ export type HazardInput = {
 	signal?: AbortSignal;
 };
 
-/** Finds the sources whose shards might not behave as the original does. Each is named once, for its first cause. */
+/**
+ * Finds the sources whose shards might not behave as the original does. Each is named once, for its
+ * first cause.
+ */
 export async function findHazards(input: HazardInput): Promise<Hazard[]> {
 	const findings: Finding[] = [];
 	const orRefuse = async <Result>(objects: CheckedObject[], read: () => Promise<Result[]>) => {

@@ -52,7 +52,9 @@ function explainUnreachable(
 
 type Definition = {name: string; code: WeakDefinition; object: ObjectFacts; options: string};
 
-/** The linker keeps the first of several inline definitions, and shards change which one that is. */
+/**
+ * The linker keeps the first of several inline definitions, and shards change which one that is.
+ */
 function findAmbiguousNames(objects: ObjectFacts[], constants: string[]): Finding[] {
 	const definitions = objects.flatMap(object => {
 		const options = codeOptionsOf(object);
@@ -84,7 +86,8 @@ function differs(a: Definition, b: Definition): boolean {
 	if (a.options !== b.options) return false;
 	const isComparable =
 		a.object.command.flags.optimization === '-O0' || (a.code.isSimple && b.code.isSimple);
-	// The optimiser picks among equal instructions by chance, and the standard library is the same text everywhere.
+	// The optimiser picks among equal instructions by chance, and the standard library is the same
+	// text everywhere.
 	if (!isComparable || /^_ZZ?N?K?(?:S[tsaiod]|9__gnu_cxx)/.test(a.name)) return false;
 	return a.code.shape !== b.code.shape || a.code.bytes !== b.code.bytes;
 }

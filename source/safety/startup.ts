@@ -3,8 +3,9 @@ import type {ObjectFacts} from './facts.ts';
 import type {Finding} from './types.ts';
 
 /**
- * A shard has another place in the link than its original had, and repeats or joins what its originals ran at start-up
- * and exit. So nothing may notice that a shard's initialisers run. A stand-in keeps its original's place.
+ * A shard has another place in the link than its original had, and repeats or joins what its
+ * originals ran at start-up and exit. So nothing may notice that a shard's initialisers run. A
+ * stand-in keeps its original's place.
  */
 export function findStartupChanges(family: ObjectFacts[]): Finding[] {
 	const shards = family.filter(({role}) => role === 'shard');
@@ -23,7 +24,10 @@ function findEffects(shard: ObjectFacts): Finding[] {
 	);
 }
 
-/** The initialisers of one instance's variables may add to an inline variable that all of the objects set up. */
+/**
+ * The initialisers of one instance's variables may add to an inline variable that all of the
+ * objects set up.
+ */
 function findSharedRegistry(family: ObjectFacts[]): Finding[] {
 	const guards = family.flatMap(object => {
 		const names = new Set(object.initialisers.flatMap(({guarded}) => guarded));

@@ -33,12 +33,16 @@ function usesInObject(object: ObjectFacts, variables: Variable[], constants: str
 		return isConstant ? [] : [{key: symbol, symbol, object, variable}];
 	};
 
-	// A device module holds its variables whether or not a kernel uses them, so the text judges those that it knows.
+	// A device module holds its variables whether or not a kernel uses them, so the text judges those
+	// that it knows.
 	const onDevice = object.deviceState.flatMap(useOf).filter(({variable}) => !variable);
 	return [...object.state.flatMap(useOf), ...onDevice];
 }
 
-/** The optimiser removes a variable that one object only reads, or only writes. Device code is always optimised. */
+/**
+ * The optimiser removes a variable that one object only reads, or only writes. Device code is
+ * always optimised.
+ */
 function usesInText(object: ObjectFacts, unit: UnitFacts | undefined): Use[] {
 	const {optimization, language} = object.command.flags;
 	const isOptimised = optimization !== '-O0' || language !== 'c++';

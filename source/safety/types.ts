@@ -4,7 +4,10 @@ export type CheckedObject = {
 	/** Absolute. */
 	object: string;
 	command: CompileCommand;
-	/** An object of the target that is built `whole` has no `sources`. The shards compete with it in the link. */
+	/**
+	 * An object of the target that is built `whole` has no `sources`. The shards compete with it in
+	 * the link.
+	 */
 	role: 'stand-in' | 'shard' | 'whole';
 	/** The absolute paths of the originals whose instances it holds. */
 	sources: string[];

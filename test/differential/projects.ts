@@ -1,4 +1,5 @@
-// Builds generated projects with and without shards. SHARD_TUI_PROJECTS sets how many, and SHARD_TUI_SEED which.
+// Builds generated projects with and without shards. SHARD_TUI_PROJECTS sets how many, and
+// SHARD_TUI_SEED which.
 import fs from 'node:fs';
 import {edited, generateLibraries, renderTree} from '../helpers/generated-project.ts';
 import {makeProject} from '../helpers/project.ts';

@@ -1,7 +1,11 @@
-// Small C++ projects that mix what could make shards differ from their originals. They use no standard header.
+// Small C++ projects that mix what could make shards differ from their originals. They use no
+// standard header.
 import fc from 'fast-check';
 
-/** Each gives a header's declarations, what an instance adds to its result, and what a source's setter does. */
+/**
+ * Each gives a header's declarations, what an instance adds to its result, and what a source's
+ * setter does.
+ */
 const harmless = {
 	none: {},
 	table: {declare: 'static const int table[] = {3, 1, 4, 1};', use: 'table[N % 4]'},
@@ -80,7 +84,9 @@ const project = fc.record({
 
 const kinds = ['STATIC', 'SHARED', 'OBJECT'];
 
-/** Several projects share a library, since most of the time goes to the build steps of each target. */
+/**
+ * Several projects share a library, since most of the time goes to the build steps of each target.
+ */
 export function generateLibraries(seed, count, size) {
 	const projects = fc
 		.sample(project, {seed, numRuns: count * size, unbiased: true})

@@ -75,7 +75,10 @@ gccTest(
 	},
 );
 
-/** Each kernel has a table, a string, a variable and a function of its own, which all move when the other is gone. */
+/**
+ * Each kernel has a table, a string, a variable and a function of its own, which all move when the
+ * other is gone.
+ */
 const kernels = (numbers, entry = 7) => `
 template <int N> __device__ const int table[] = {N, 5, ${entry}, 9};
 template <int N> __device__ int total;

@@ -24,7 +24,10 @@ export type RunVerdict = {
 
 const commandNotFound = 127;
 
-/** Runs a command on the unsharded build and on the sharded one. The first output is kept while the two agree. */
+/**
+ * Runs a command on the unsharded build and on the sharded one. The first output is kept while the
+ * two agree.
+ */
 export async function compareRun(
 	{project, limits, choices}: Pick<Planning, 'project' | 'limits' | 'choices'>,
 	request: RunRequest,
@@ -70,7 +73,8 @@ export async function compareRun(
 	if (earlier?.key === key && earlier.output === (await runSharded()))
 		return compareOutputs(earlier.output, earlier.output);
 
-	// The key does not cover the program or the script that the command runs, so only a new recording can show a fault.
+	// The key does not cover the program or the script that the command runs, so only a new recording
+	// can show a fault.
 	onStep?.('Building without shards, to record the output');
 	const expected = await withUnshardedBuildFile(build, stored, record);
 	return compareOutputs(expected, await runSharded());

@@ -24,7 +24,9 @@ export type Dispatcher = {
 
 type Context = {root: string; cacheDirectory: string; isStrict: boolean; signal?: AbortSignal};
 
-/** The function that builds one instance, and none of the parts that the optimiser splits off it. */
+/**
+ * The function that builds one instance, and none of the parts that the optimiser splits off it.
+ */
 const isAdd = (name: string): boolean => /^_ZN[^.]*?\dshard_tui_\w{6}3addI[^.]*$/.test(name);
 
 const callsOf = ({symbols}: Dispatcher): string[] =>

@@ -22,8 +22,9 @@ type Input = {
 };
 
 /**
- * The objects that the project built before its sources were swapped, where they are still what it would build. Ninja
- * judges that from a copy of its log, which holds a hash of the command that made each.
+ * The objects that the project built before its sources were swapped, where they are still what it
+ * would build. Ninja judges that from a copy of its log, which holds a hash of the command that
+ * made each.
  */
 export async function findEarlierObjects(
 	originals: CompileCommand[],

@@ -9,8 +9,8 @@ import {readNinjaDeps} from './ninja-deps.ts';
 const rounding = 0.01;
 
 /**
- * Tells by ninja's rule which outputs are out of date. `ninja -n` cannot: it stops at a CMake glob, and takes every step
- * that may leave its outputs alone for one that changes them.
+ * Tells by ninja's rule which outputs are out of date. `ninja -n` cannot: it stops at a CMake glob,
+ * and takes every step that may leave its outputs alone for one that changes them.
  */
 export class Freshness {
 	readonly #buildPath: string;

@@ -26,8 +26,9 @@ export type VerifyInput = {
 };
 
 /**
- * Compares the instances that the lists ask for with those that the objects hold. Unless `isStrict`, a shard may hold
- * more than its dispatchers call, as it does for a while under `watch`.
+ * Compares the instances that the lists ask for with those that the objects hold. Unless
+ * `isStrict`, a shard may hold more than its dispatchers call, as it does for a while under
+ * `watch`.
  */
 export async function verifySwaps(input: VerifyInput, isStrict: boolean): Promise<Verdict> {
 	const verdicts: Verdict[] = [];
@@ -91,7 +92,9 @@ async function verifyTarget(
 /** A section would keep the object's bytes in memory. */
 const withoutSection = ({name, isDefined}: ElfSymbol): GeneratedSymbol => ({name, isDefined});
 
-/** A macro statement may define any number of symbols, so a marker follows each one in its shard. */
+/**
+ * A macro statement may define any number of symbols, so a marker follows each one in its shard.
+ */
 function checkMarkers(wanted: Instance[], symbols: GeneratedSymbol[], root: string): Problem[] {
 	const ids = symbols.flatMap(
 		({name}) => /^(?:_Z\w*?\d)?shard_tui_has_([\da-z_]+)/.exec(name)?.[1] ?? [],

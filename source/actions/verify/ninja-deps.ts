@@ -8,7 +8,10 @@ const signature = '# ninjadeps\n';
 const version = 4;
 const isListOfInputs = 2 ** 31;
 
-/** The headers and other files that each output was made from, as ninja recorded them in .ninja_deps. */
+/**
+ * The headers and other files that each output was made from, as ninja recorded them in
+ * .ninja_deps.
+ */
 export function readNinjaDeps(buildPath: string): (output: string) => string[] {
 	const file = path.join(buildPath, '.ninja_deps');
 	const bytes = isFile(file) ? fs.readFileSync(file) : Buffer.alloc(0);
@@ -16,7 +19,8 @@ export function readNinjaDeps(buildPath: string): (output: string) => string[] {
 	if (bytes.length >= start && bytes.readUInt32LE(signature.length) !== version)
 		throw new UserError(`${file} is of an unknown version.`, 'Build with ninja 1.10 to 1.13.');
 
-	// A record is a path, which gets the next number, or an output's number and time and its inputs' numbers.
+	// A record is a path, which gets the next number, or an output's number and time and its inputs'
+	// numbers.
 	const paths: string[] = [];
 	const lists = new Map<string | undefined, Buffer>();
 	for (let position = start; position + 4 <= bytes.length; ) {

@@ -20,8 +20,9 @@ export type OriginalsInput = Progress & {
 };
 
 /**
- * The object of each command, as the project's own build makes it. They are compiled by a ninja file of their own, which
- * touches none of the build's outputs, and which compiles again only what has changed.
+ * The object of each command, as the project's own build makes it. They are compiled by a ninja
+ * file of their own, which touches none of the build's outputs, and which compiles again only what
+ * has changed.
  */
 export async function buildOriginals(
 	commands: CompileCommand[],
@@ -62,7 +63,9 @@ const rule = `rule compile
   depfile = $dependencies
   deps = gcc`;
 
-/** Without the launcher: a compiler cache would answer with the very object that is to be checked. */
+/**
+ * Without the launcher: a compiler cache would answer with the very object that is to be checked.
+ */
 function renderEdge(command: CompileCommand, object: string, buildPath: string): string {
 	const {flags, moduleMap} = command;
 	const isStandIn = isInside(statePaths(buildPath).sources, command.spelledFile);

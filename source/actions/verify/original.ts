@@ -70,7 +70,10 @@ export async function compareWithOriginal(
 
 type ObjectFile = {object: string; flags: Flags};
 
-/** The target's other objects are on both sides where they are built, since initialisers have an order. */
+/**
+ * The target's other objects are on both sides where they are built, since initialisers have an
+ * order.
+ */
 const filesOf = (
 	commands: CompileCommand[] | undefined,
 	buildPath: string,

@@ -27,7 +27,10 @@ export function findOutdated(
 	return uniqueBy(problems, ({name}) => name);
 }
 
-/** A link that lacks some of its objects was not asked for. One that has them all, and is not done, may have failed. */
+/**
+ * A link that lacks some of its objects was not asked for. One that has them all, and is not done,
+ * may have failed.
+ */
 export function findUnlinked(
 	commands: CompileCommand[],
 	freshness: Freshness,

@@ -9,8 +9,9 @@ import {isFile, writeIfChanged} from '../../support/files.ts';
 import {catchingInterrupts} from '../../support/interrupts.ts';
 
 /**
- * Gives `work` a ninja file that builds the project without shards. The build directory's own is sharded again before
- * `work` starts, so that a command that is killed during the long build leaves it as it was.
+ * Gives `work` a ninja file that builds the project without shards. The build directory's own is
+ * sharded again before `work` starts, so that a command that is killed during the long build leaves
+ * it as it was.
  */
 export async function withUnshardedBuildFile<Result>(
 	build: BuildDirectory,
@@ -19,7 +20,8 @@ export async function withUnshardedBuildFile<Result>(
 ): Promise<Result> {
 	const {hookData, cache} = statePaths(build.path);
 	const copy = path.join(cache, 'unsharded.ninja');
-	// CMake has ninja forget the headers of the objects that leave the build, and the shards would compile again.
+	// CMake has ninja forget the headers of the objects that leave the build, and the shards would
+	// compile again.
 	const depsLog = path.join(build.path, '.ninja_deps');
 	const deps = isFile(depsLog) ? fs.readFileSync(depsLog) : undefined;
 	fs.mkdirSync(cache, {recursive: true});

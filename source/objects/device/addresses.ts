@@ -4,7 +4,10 @@ import type {References} from '../references.ts';
 /** A symbol and a distance from its start. */
 export type Address = {symbol: ElfSymbol; distance: number};
 
-/** A function's code with the operands cleared that depend on where things lie, and what they pointed to. */
+/**
+ * A function's code with the operands cleared that depend on where things lie, and what they
+ * pointed to.
+ */
 export type Resolved = {code: Buffer; addresses: Address[]};
 
 export function resolveAddresses(references: References, symbol: ElfSymbol): Resolved {
@@ -87,7 +90,10 @@ const banks = {constants: 3, addresses: 4};
 const formsWithBank = new Set([3, 5]);
 const loadUniformConstant = 0x7ac;
 
-/** A cubin's kernels share two banks of constant memory: one of `__constant__` variables, and one of addresses. */
+/**
+ * A cubin's kernels share two banks of constant memory: one of `__constant__` variables, and one of
+ * addresses.
+ */
 function resolveConstantBanks(references: References, code: Buffer): Address[] {
 	const sections = new Map(
 		Object.values(banks).map(bank => [bank, references.elf.section(`.nv.constant${bank}`)]),

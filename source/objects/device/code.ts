@@ -10,7 +10,10 @@ import {resolveAddresses} from './addresses.ts';
 import {type Image, imagesOf} from './images.ts';
 import {ptxKernels} from './ptx.ts';
 
-/** `code` is equal for two kernels that differ only in where they, and what they use, lie in their objects. */
+/**
+ * `code` is equal for two kernels that differ only in where they, and what they use, lie in their
+ * objects.
+ */
 export type KernelCode = {name: string; architecture: string; code: string};
 
 export async function kernelCodeOf(object: Elf, options: OpenOptions): Promise<KernelCode[]> {
@@ -39,11 +42,15 @@ async function codeIn(image: Image, options: OpenOptions) {
 	}));
 }
 
-// The compiler numbers its strings and tables through the file, so only their content tells them apart.
+// The compiler numbers its strings and tables through the file, so only their content tells them
+// apart.
 const isNumbered = (name: string): boolean =>
 	/^(?:$|[.$]|__unnamed_|__const\.|switch\.table)/.test(name);
 
-/** Covers the kernel, and every function and variable that it refers to, in the order in which it does. */
+/**
+ * Covers the kernel, and every function and variable that it refers to, in the order in which it
+ * does.
+ */
 function hashKernel(references: References, kernel: ElfSymbol, resources: Buffer): string {
 	const hash = createHash('sha1').update(resources);
 	const numbers = new Map([[kernel, 0]]);

@@ -2,7 +2,9 @@ import {range} from '../../support/collections.ts';
 import {readSize, readString, slice, Unreadable} from '../elf.ts';
 import {unpack} from './compression.ts';
 
-/** The device code for one architecture. `load` decompresses it, which most callers can do without. */
+/**
+ * The device code for one architecture. `load` decompresses it, which most callers can do without.
+ */
 export type Packed = {architecture: string; isPtx: boolean; load: () => Buffer};
 
 export const bundleMagic = '__CLANG_OFFLOAD_BUNDLE__';
@@ -34,7 +36,10 @@ export function bundleEntry(id: string, content: Buffer): Packed[] {
 	return [{architecture, isPtx: false, load: () => content}];
 }
 
-/** Version 2 adds the size of the whole, and version 3 widens both sizes. A hash of 8 bytes ends the header. */
+/**
+ * Version 2 adds the size of the whole, and version 3 widens both sizes. A hash of 8 bytes ends the
+ * header.
+ */
 function unpackBundle(bytes: Buffer): Buffer {
 	const version = bytes.readUInt16LE(4);
 	const method = bytes.readUInt16LE(6) === 0 ? 'zlib' : 'zstd';
@@ -46,7 +51,9 @@ function unpackBundle(bytes: Buffer): Buffer {
 	throw new Unreadable(`its compressed offload bundle has the unknown version ${version}`);
 }
 
-/** LLVM's offload binaries, which clang's new driver puts one after another in `.llvm.offloading`. */
+/**
+ * LLVM's offload binaries, which clang's new driver puts one after another in `.llvm.offloading`.
+ */
 export function readOffloadBinaries(bytes: Buffer): Packed[] {
 	if (bytes.length === 0) return [];
 	if (!startsWith(bytes, '\x10\xFF\x10\xAD') || bytes.readUInt32LE(4) !== 1)
@@ -68,7 +75,10 @@ export function readOffloadBinaries(bytes: Buffer): Packed[] {
 const fatbinMagic = '\x50\xED\x55\xBA';
 const fatbinEntry = {ptx: 1, smallestHeader: 64, lz4: 0x2000, zstd: 0x8000};
 
-/** NVIDIA's fat binaries, as in `.nv_fatbin`. The layout is not documented; it is the one that cuobjdump shows. */
+/**
+ * NVIDIA's fat binaries, as in `.nv_fatbin`. The layout is not documented; it is the one that
+ * cuobjdump shows.
+ */
 export function readFatbin(bytes: Buffer): Packed[] {
 	if (bytes.every(byte => byte === 0)) return [];
 	if (!startsWith(bytes, fatbinMagic)) throw new Unreadable('its fat binary is of no known kind');

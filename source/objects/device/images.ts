@@ -8,7 +8,10 @@ import {
 	readOffloadBinaries,
 } from './containers.ts';
 
-/** An object's device code for one architecture. Intermediate code becomes machine code only in the link. */
+/**
+ * An object's device code for one architecture. Intermediate code becomes machine code only in the
+ * link.
+ */
 export type Image = {architecture: string} & (
 	| {kind: 'machine'; elf: Elf}
 	| {kind: 'ptx'; text: string}

@@ -22,7 +22,8 @@ export function ptxKernels(ptx: string): PtxKernel[] {
 function readDefinitions(ptx: string): Map<string, Definition> {
 	const code = ptx.replaceAll(/\/\/.*|^\s*\.(?:loc|file)\s.*|\0/gm, '');
 	const definitions = new Map<string, Definition>();
-	// Only what lies outside all functions starts with a directive of these kinds in the first column.
+	// Only what lies outside all functions starts with a directive of these kinds in the first
+	// column.
 	for (const text of code.split(
 		/^(?=\.(?:visible|weak|extern|entry|func|global|const|section)\b)/m,
 	)) {

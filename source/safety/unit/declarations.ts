@@ -46,7 +46,10 @@ export function readStatement(code: string, start: number): Declaration {
 	return {...finish(code, start, stop, head), isInUnnamedNamespace: false};
 }
 
-/** A function ends with its body, unless those braces were a member's initialiser. All else ends with a semicolon. */
+/**
+ * A function ends with its body, unless those braces were a member's initialiser. All else ends
+ * with a semicolon.
+ */
 function finish(code: string, start: number, firstStop: number, head: Head) {
 	const bodyStart = code[firstStop] === '{' ? firstStop : undefined;
 	let stop = firstStop;

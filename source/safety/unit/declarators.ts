@@ -5,7 +5,10 @@ import {readHead} from './head.ts';
 export type Declarator = {
 	name: string;
 	isConstant: boolean;
-	/** For numbers and C strings, which only assignment changes: 0, or the dimensions of an array of them. */
+	/**
+	 * For numbers and C strings, which only assignment changes: 0, or the dimensions of an array of
+	 * them.
+	 */
 	rank?: number;
 };
 
@@ -15,7 +18,10 @@ const lastName = /([A-Za-z_$][\w$]*)(?: \[\])*(?: \(([^)]*)\))?(?: \{ \})?$/;
 const keyword =
 	/^(?:const|volatile|final|override|int|char|long|short|auto|struct|class|union|enum)$/;
 
-/** `functions` names those that the unit defines: `static T f(x);` declares a function only if it is one of them. */
+/**
+ * `functions` names those that the unit defines: `static T f(x);` declares a function only if it is
+ * one of them.
+ */
 export function declaratorsOf(
 	code: string,
 	declaration: Declaration,

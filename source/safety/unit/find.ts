@@ -85,7 +85,10 @@ function findAtNamespaceScope(
 const lastingStatement =
 	/(?<=[{};:)]\s*(?:(?:const|inline|volatile)\s+)*)\b(?:static|thread_local)\b(?!\s+constexpr\b)/g;
 
-/** Static locals and static members. Those of inline functions and of classes exist once, but not on a device. */
+/**
+ * Static locals and static members. Those of inline functions and of classes exist once, but not on
+ * a device.
+ */
 function findInside(
 	{code, functions, isDevicePass, isPerObject}: Unit,
 	holder: Declaration,
@@ -100,7 +103,8 @@ function findInside(
 		const start = startOfSpecifiers(code, bodyStart + match.index);
 		const statement = readStatement(code, start);
 		const declarators = declaratorsOf(code, statement, functions);
-		// Shared memory lasts for one launch. Only the host can write constant memory, and it cannot name a local.
+		// Shared memory lasts for one launch. Only the host can write constant memory, and it cannot
+		// name a local.
 		if (declarators.length === 0 || hasAttribute(statement.head, 'shared|constant')) return [];
 		const isOnDevice =
 			isDevicePass &&

@@ -1,7 +1,10 @@
 /** What comes before a declaration's body. */
 export type Head = {
 	kind: 'function' | 'class' | 'other';
-	/** Without attributes and template arguments, and with nothing inside brackets but the parentheses' own text. */
+	/**
+	 * Without attributes and template arguments, and with nothing inside brackets but the
+	 * parentheses' own text.
+	 */
 	text: string;
 	attributes: string;
 	template: 'none' | 'template' | 'specialisation' | 'instantiation';

@@ -10,7 +10,10 @@ import {
 /** A place that names a variable, and the declaration at namespace scope that holds it. */
 export type Mention = {offset: number; holder: Declaration};
 
-/** Those from `start` on, without any of a local variable of that name, or in a branch that cannot be compiled. */
+/**
+ * Those from `start` on, without any of a local variable of that name, or in a branch that cannot
+ * be compiled.
+ */
 export function findMentions(
 	code: string,
 	name: string,
@@ -50,7 +53,10 @@ const endsInType = new RegExp(
 	String.raw`\b(?!(?:${beforeExpression})$)[A-Za-z_]\w*$|\b(?:auto|char|int|float|double|void|const [\w:]+)\s*[&*]+$`,
 );
 
-/** Where a variable that is declared at this place ends: with its block, or with what its parentheses belong to. */
+/**
+ * Where a variable that is declared at this place ends: with its block, or with what its
+ * parentheses belong to.
+ */
 function endOfScope(code: string, {offset, holder}: Mention): number {
 	const statement =
 		code
@@ -75,7 +81,10 @@ const textBefore = (code: string, offset: number): string =>
 
 const assertedChain = /static_assert\(([^;]*?)(?:,"")?\);((?:ifconstexpr\([^;{]*\)\{\}else)+)$/;
 
-/** Whether it is in the last `else` of an `if constexpr` whose conditions cover what a `static_assert` allows. */
+/**
+ * Whether it is in the last `else` of an `if constexpr` whose conditions cover what a
+ * `static_assert` allows.
+ */
 function isRuledOut(code: string, {holder, offset}: Mention): boolean {
 	const [outer, inner] = bracesAround(code, holder, offset).slice(-2);
 	if (outer === undefined || inner === undefined) return false;
@@ -89,7 +98,10 @@ function isRuledOut(code: string, {holder, offset}: Mention): boolean {
 
 const changesAfter = /^(?:\+\+|--|->|(?:[-+*/%&|^]|<<|>>)?=(?!=))/;
 
-/** For a number, or an array of `rank` dimensions of them: whether this place surely takes only its value. */
+/**
+ * For a number, or an array of `rank` dimensions of them: whether this place surely takes only its
+ * value.
+ */
 export function isRead(code: string, {offset, holder}: Mention, rank: number): boolean {
 	const before = textBefore(code, offset);
 	const element = new RegExp(String.raw`^[\w$]+(?:\s*\[[^[\]]*\]){${rank}}\s*`);

@@ -2,7 +2,10 @@ import {identifiersIn, stripComments} from '../../lists/scanner/code.ts';
 import {unique} from '../../support/collections.ts';
 import {digest, readText} from '../../support/files.ts';
 
-/** What a generated file says before preprocessing. It tells when the scan of another file holds for this one too. */
+/**
+ * What a generated file says before preprocessing. It tells when the scan of another file holds for
+ * this one too.
+ */
 export type OwnText = {
 	digest: string;
 	/** Its includes and all that may change their meaning. */

@@ -8,8 +8,8 @@ const identifier = /[A-Za-z_$][\w$]*/g;
 const calledImplicitly = new Set(['operator', 'begin', 'end', 'get']);
 
 /**
- * Which declarations lead to which, by names alone. Overloads and namespaces are not told apart, so a path that is found
- * may not be real, but none that is real is missed.
+ * Which declarations lead to which, by names alone. Overloads and namespaces are not told apart, so
+ * a path that is found may not be real, but none that is real is missed.
  */
 export class NameGraph {
 	readonly #code: string;

@@ -12,8 +12,9 @@ import {allPasses, preprocess} from './preprocess.ts';
 export type ScanOptions = {cacheDirectory: string; jobs: number; signal?: AbortSignal};
 
 /**
- * Only a variable that a shard reaches can get more copies, and the shards of a family share their declarations. So
- * where the first shard shows that none of them does, the other objects need no look.
+ * Only a variable that a shard reaches can get more copies, and the shards of a family share their
+ * declarations. So where the first shard shows that none of them does, the other objects need no
+ * look.
  */
 export async function scanFamily(
 	family: CheckedObject[],
@@ -66,7 +67,10 @@ async function scanUnit(command: CompileCommand, options: ScanOptions): Promise<
 	return fresh;
 }
 
-/** Whether a file with the same directives as the scanned one surely neither declares nor reaches a variable. */
+/**
+ * Whether a file with the same directives as the scanned one surely neither declares nor reaches a
+ * variable.
+ */
 const addsNothing = (own: OwnText, other: Scan): boolean =>
 	!own.mayDeclareState && reachesNothing(own, other);
 

@@ -12,7 +12,10 @@ const character = String.raw`'(?<!\b\d[\w']*')(?:\\.[^'\n]*|[^'\\\n]+)'`;
 const directiveOrLiteral = new RegExp(`^#.*|${rawString}|${string}|${character}`, 'gm');
 const markerFields = /^# (\d+) "(.*)"([ \d]*)$/;
 
-/** The preprocessor's output. In `code`, directives are blank and literals are empty, and every offset is kept. */
+/**
+ * The preprocessor's output. In `code`, directives are blank and literals are empty, and every
+ * offset is kept.
+ */
 export class UnitText {
 	readonly code: string;
 	/** The names of all macros, where the preprocessor was asked to keep their definitions. */
