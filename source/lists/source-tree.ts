@@ -124,10 +124,11 @@ export class SourceTree {
 	}
 }
 
-const findIncludes = (text: string): Include[] =>
-	Array.from(text.matchAll(/^[ \t]*#[ \t]*include[ \t]*(.*)/gm)).flatMap(
-		([, operand = '']) => parseInclude(operand) ?? [],
-	);
+function findIncludes(text: string): Include[] {
+	// The look back comes second, so that the search can skip from one `#` to the next.
+	const lines = text.matchAll(/#(?=[ \t]*include)(?<=^[ \t]*#)[ \t]*include[ \t]*(.*)/gm);
+	return Array.from(lines).flatMap(([, operand = '']) => parseInclude(operand) ?? []);
+}
 
 function copyEntry<Value>(from: Map<string, Value>, to: Map<string, Value>, key: string): void {
 	const value = from.get(key);

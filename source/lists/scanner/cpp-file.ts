@@ -1,5 +1,6 @@
 import {countUpTo, groupBy} from '../../support/collections.ts';
 import {
+	applyEdits,
 	blank,
 	blankLiterals,
 	compact,
@@ -8,7 +9,7 @@ import {
 	type Span,
 	stripComments,
 } from './code.ts';
-import type {Guards} from './conditions.ts';
+import {type Guards, isNeverActive} from './conditions.ts';
 import {type Declaration, scanDeclarations} from './declarations.ts';
 
 export type Directive = Span & {
@@ -30,7 +31,7 @@ export class CppFile {
 	readonly path: string;
 	/** The text with its comments. */
 	readonly source: string;
-	/** `source` with comments blanked. */
+	/** `source` with comments, and code under `#if 0`, blanked. */
 	readonly code: string;
 	/** `code` with literals and directives blanked, so that every bracket in it is structure. */
 	readonly bare: string;
@@ -43,15 +44,19 @@ export class CppFile {
 	constructor(path: string, text: string) {
 		this.path = path;
 		this.source = normalizeLineEnds(text);
-		this.code = stripComments(this.source);
-		this.bare = blankLiterals(this.code).replace(
+		const code = stripComments(this.source);
+		const bare = blankLiterals(code).replace(
 			directivePattern,
 			(match, keyword: string, start: number) => {
 				const operandStart = start + match.indexOf(keyword, match.indexOf('#')) + keyword.length;
-				this.#addDirective({start, end: start + match.length}, keyword, operandStart);
+				const end = start + match.length;
+				this.#addDirective({start, end}, keyword, code.slice(operandStart, end));
 				return blank(match);
 			},
 		);
+		const neverActive = this.#findNeverActive();
+		this.code = blankSpans(code, neverActive);
+		this.bare = blankSpans(bare, neverActive);
 		this.#directiveEnds = this.directives.map(({end}) => end);
 		this.#assertGuardsClosed();
 	}
@@ -90,8 +95,8 @@ export class CppFile {
 		return new NotUnderstood(this.path, this.lineAt(offset), reason, fix);
 	}
 
-	#addDirective({start, end}: Span, keyword: string, operandStart: number): void {
-		const rest = this.code.slice(operandStart, end).replaceAll('\\\n', '').trim();
+	#addDirective({start, end}: Span, keyword: string, operand: string): void {
+		const rest = operand.replaceAll('\\\n', '').trim();
 		const before = this.directives.at(-1)?.guards ?? [];
 		const guards = isConditional({keyword})
 			? this.#guardsAfter(before, `#${keyword} ${compact(rest)}`.trim(), keyword, start)
@@ -112,6 +117,14 @@ export class CppFile {
 		throw refuse(`an #if has more branches than the limit of ${maximumBranches}`);
 	}
 
+	/** What stands under `#if 0` need not be C++. */
+	#findNeverActive(): Span[] {
+		return this.directives.flatMap(({end, guards}, index) => {
+			const next = this.directives[index + 1];
+			return next && isNeverActive(guards) ? [{start: end, end: next.start}] : [];
+		});
+	}
+
 	#assertGuardsClosed(): void {
 		const depth = this.directives.at(-1)?.guards.length ?? 0;
 		const opening = this.directives.findLast(
@@ -120,6 +133,15 @@ export class CppFile {
 		if (opening) throw this.notUnderstood(opening.start, 'an #if is never closed; add its #endif');
 	}
 }
+
+const blankSpans = (text: string, spans: Span[]): string =>
+	applyEdits(
+		text,
+		spans.map(span => ({
+			...span,
+			text: text.slice(span.start, span.end).replaceAll(/[^\n\v]+/g, blank),
+		})),
+	);
 
 function findLineBreaks(text: string): number[] {
 	const breaks: number[] = [];

@@ -4,7 +4,7 @@ import {Headers} from '../headers.ts';
 import {guardsIn, Macros} from '../macros.ts';
 import {splitBracketed, trimSpan} from '../scanner/brackets.ts';
 import {compact, NotUnderstood, type Span} from '../scanner/code.ts';
-import {type Guards, isNeverActive} from '../scanner/conditions.ts';
+import type {Guards} from '../scanner/conditions.ts';
 import type {CppFile} from '../scanner/cpp-file.ts';
 import type {Declaration} from '../scanner/declarations.ts';
 import type {ReadContext} from '../types.ts';
@@ -85,7 +85,7 @@ export const withoutQualifier = (name: string): string => /\w*$/.exec(name)?.[0]
 /** An inactive call that cannot be read stays in the dispatcher as it is. */
 function readCallIfBuilt(owner: Owner, name: Span, rules: CallRules, around: Surroundings): Call[] {
 	const guards = guardsIn(owner.file, name.start);
-	if (isNeverActive(guards)) return [];
+
 	try {
 		return [readCall(owner, name, rules, around)];
 	} catch (error) {

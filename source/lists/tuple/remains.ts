@@ -2,7 +2,7 @@ import {groupBy} from '../../support/collections.ts';
 import type {Headers} from '../headers.ts';
 import {itemsAt} from '../scanner/brackets.ts';
 import {identifiersIn, tidy} from '../scanner/code.ts';
-import {isNeverActive} from '../scanner/conditions.ts';
+
 import type {CppFile} from '../scanner/cpp-file.ts';
 import {type Declaration, isInUnnamedNamespace} from '../scanner/declarations.ts';
 import {blankAttributes, isConstant, specifiersOf} from '../scanner/heads.ts';
@@ -28,12 +28,13 @@ type Situation = {
 export function findRemains(file: CppFile, situation: Situation): Map<Declaration, Remains> {
 	const {owners, headers} = situation;
 	const definitions = file.declarations.filter(
-		declaration =>
-			(existsOnce(declaration) || owners.has(declaration)) &&
-			!isNeverActive(file.guardsAt(declaration.start)),
+		declaration => existsOnce(declaration) || owners.has(declaration),
 	);
 	const remains = new Map<Declaration, Remains>();
-	const needed = namesUsedIn(file, situation);
+	// A plain function that calls the registrar is declared whether or not anything names it.
+	const isPlainOwner = (declaration: Declaration): boolean =>
+		owners.has(declaration) && !isInternal(file, declaration);
+	const needed = definitions.every(isPlainOwner) ? new Set<string>() : namesUsedIn(file, situation);
 	const keep = (declaration: Declaration, isNeeded: boolean): void => {
 		const kept = reduce(file, declaration, {isNeeded, isOwner: owners.has(declaration)});
 		if (!kept) return;

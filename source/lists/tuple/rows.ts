@@ -2,7 +2,7 @@ import {cached} from '../../support/collections.ts';
 import {digest} from '../../support/files.ts';
 import {splitBracketed, trimSpan} from '../scanner/brackets.ts';
 import {compact, type Span} from '../scanner/code.ts';
-import {type Guards, isNeverActive} from '../scanner/conditions.ts';
+import type {Guards} from '../scanner/conditions.ts';
 import {type CppFile, isConditional} from '../scanner/cpp-file.ts';
 import type {Alias} from './aliases.ts';
 import type {TypeName} from './type-names.ts';
@@ -32,9 +32,9 @@ export const readRows = (tuple: TypeName, alias: Alias | undefined): Row[] =>
 			: '';
 		return tuple.argumentItems
 			.flatMap(item => splitAtDirectives(file, item))
-			.flatMap(span => {
+			.map(span => {
 				const guards = file.guardsAt(span.start).slice(outerGuards.length);
-				return isNeverActive(guards) ? [] : [readRow(file, span, guards, listKey)];
+				return readRow(file, span, guards, listKey);
 			});
 	});
 

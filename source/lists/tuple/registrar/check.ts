@@ -1,4 +1,4 @@
-import {cached, groupBy} from '../../../support/collections.ts';
+import {groupBy} from '../../../support/collections.ts';
 import type {Headers} from '../../headers.ts';
 import {findClose, itemsAt} from '../../scanner/brackets.ts';
 import type {CppFile} from '../../scanner/cpp-file.ts';
@@ -67,6 +67,9 @@ function isDeclaredAfter(offset: number, found: Found, source: CppFile, headers:
 
 const maximumLength = 20_000;
 
+/** Definitions whose verdict does not depend on what else a source can see. */
+const acceptedAlone = new WeakSet<Declaration>();
+
 class Judge {
 	readonly #headers: Headers;
 	readonly #registrar: string;
@@ -92,6 +95,7 @@ class Judge {
 	/** Whether it is a definition that the call can mean. */
 	#judgeOverload(found: Found, handover: Handover): boolean {
 		const {file, declaration} = found;
+		if (handover === registrarCall && acceptedAlone.has(declaration)) return true;
 		const refuse = (objection: string): Error =>
 			file.notUnderstood(
 				declaration.start,
@@ -100,7 +104,7 @@ class Judge {
 			);
 		if (declaration.end - declaration.start > maximumLength)
 			throw refuse('it is too long to judge');
-		const definition = cached(definitions, declaration, () => readDefinition(found));
+		const definition = readDefinition(found);
 		if (!definition) throw refuse(`${declaration.name} is not a function`);
 		const binding = bind(definition, handover);
 		if (!binding) return false;
@@ -108,12 +112,17 @@ class Judge {
 			if (declaration.headStart > declaration.start) return false;
 			throw refuse('this overload is defined elsewhere');
 		}
-		const judgeHelper = (name: string, next: Handover): Objection => this.judge(name, next);
+		let usesHelper = false;
+		const judgeHelper = (name: string, next: Handover): Objection => {
+			usesHelper = true;
+			return this.judge(name, next);
+		};
 		const frame = {name: definition.name, roles: binding.roles, judgeHelper};
 		const objection =
 			(handover === registrarCall ? judgeOutput(definition) : undefined) ??
 			judgeDefinition(definition, binding.intake, frame);
 		if (objection) throw refuse(objection);
+		if (handover === registrarCall && !usesHelper) acceptedAlone.add(declaration);
 		return true;
 	}
 }
@@ -134,8 +143,6 @@ function judgeDefinition(definition: Definition, intake: Intake, frame: Frame): 
 		? judgeCountingUp(body, declaredName(first), frame)
 		: judgeBody(body, frame);
 }
-
-const definitions = new WeakMap<Declaration, Definition | undefined>();
 
 function readDefinition({file, declaration}: Found): Definition | undefined {
 	const {start, headStart, end, bodyStart = end, name = ''} = declaration;
