@@ -1,5 +1,5 @@
 import type {Flags} from '../model/compile.ts';
-import {cached, groupBy, unique} from '../support/collections.ts';
+import {cached, groupBy} from '../support/collections.ts';
 import type {CppFile, Directive} from './scanner/cpp-file.ts';
 import type {IncludeDirectories, SourceTree} from './source-tree.ts';
 
@@ -45,10 +45,10 @@ export class Headers {
 	definitionsOf(name: string): MacroDefinition[] {
 		const reaches = this.#load();
 		const headers = within(reaches, this.#index.defining(name));
-		const own = this.tree.text(this.source).includes(name) ? [this.source] : [];
-		return unique([...own, ...headers]).flatMap(
-			file => this.#index.definitionsIn(file).get(name) ?? [],
-		);
+		const own = this.#index.definitionsIn(this.source).get(name) ?? [];
+		if (headers.length === 0) return own;
+		const others = headers.filter(header => header !== this.source);
+		return [...own, ...others.flatMap(file => this.#index.definitionsIn(file).get(name) ?? [])];
 	}
 
 	#load(): Array<ReadonlySet<string>> {

@@ -27,6 +27,7 @@ export class SourceTree {
 	/** Headers that were found beside their includer: a copy names them by their place. */
 	readonly #neighbours = new Set<string>();
 	readonly #included = new Map<IncludeDirectories, Map<string, string[]>>();
+	readonly #entries = new Map<string, boolean>();
 	readonly #exists = new Map<string, boolean>();
 	readonly #searches = new Map<IncludeDirectories, Map<string, string | undefined>>();
 	#files: string[] | undefined;
@@ -74,10 +75,20 @@ export class SourceTree {
 		return cached(this.#scanned, file, () => new CppFile(file, this.text(file)));
 	}
 
+	/** The scanned file, unless a quick look shows that it lacks `word`. */
+	scanFor(file: string, word: string): CppFile | undefined {
+		return this.#scanned.has(file) || this.text(file).includes(word) ? this.scan(file) : undefined;
+	}
+
 	/** The included file where it lies beside its includer, which a copy elsewhere would no longer find. */
 	resolveBeside(includer: string, include: Include): string | undefined {
 		if (!include.isQuoted) return undefined;
-		const candidate = path.resolve(path.dirname(includer), include.name);
+		const directory = path.dirname(includer);
+		// Most names start with a folder that is not there, which one look settles for all of them.
+		const slash = include.name.indexOf('/');
+		if (slash > 0 && !this.#hasEntry(`${directory}/${include.name.slice(0, slash)}`))
+			return undefined;
+		const candidate = path.resolve(directory, include.name);
 		if (!this.isFile(candidate)) return undefined;
 		this.#neighbours.add(candidate);
 		return candidate;
@@ -112,6 +123,10 @@ export class SourceTree {
 
 	isFile(file: string): boolean {
 		return cached(this.#exists, file, () => isFile(file));
+	}
+
+	#hasEntry(file: string): boolean {
+		return cached(this.#entries, file, () => statOf(file) !== undefined);
 	}
 
 	#search(name: string, directories: IncludeDirectories): string | undefined {

@@ -35,7 +35,11 @@ export function tupleProject(t, files, command = 'c++ -std=c++17') {
 		.filter(name => name.endsWith('.cpp'))
 		.map(project.at);
 	const text = `${command} -I${project.root}`;
-	const flags = parseFlags(text, {directory: project.root, extension: '.cpp', compilers: new Map()});
+	const flags = parseFlags(text, {
+		directory: project.root,
+		extension: '.cpp',
+		compilers: new Map(),
+	});
 	const commands = paths.map(file => ({file, spelledFile: file, output: '', target: 'k', flags}));
 	const read = () => readSources(paths, new SourceTree(project.root), conventions, commands);
 	return {...project, paths, flags, read};

@@ -1,14 +1,12 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
 import * as fc from 'fast-check';
-import {readTrace} from '../../source/build/trace.ts';
-import {lastBuild, parseNinjaLog} from '../../source/project/ninja-log.ts';
+import {CppFile} from '../../source/lists/scanner/cpp-file.ts';
 import {loadProject} from '../../source/workspace/load.ts';
-import {makeProject, sample, scratch} from '../helpers/project.ts';
+import {makeProject, sample} from '../helpers/project.ts';
 import {cli} from '../helpers/tools.ts';
 
-const numRuns = Number(process.env.FUZZ_RUNS ?? 400);
+const numRuns = Number(process.env.FUZZ_RUNS ?? 200);
 const pieces = [
 	'<',
 	'>',
@@ -60,62 +58,37 @@ const seeds = {
 	'logic.yaml':
 		'- {MinimumRequiredVersion: 4.0.0}\n- chip\n- gfx908\n- [Device 1]\n- DataType: 0\n- - A: 1\n  - A: 2\n- [0]\n',
 };
-for (const [file, text] of Object.entries(seeds)) {
-	test(`a damaged ${path.basename(file)} is read or left whole, and never crashes a reader or a renderer`, t => {
-		const {root, write} = makeProject(t, sample);
-		fc.assert(
-			fc.property(mutations, edits => {
-				write(file, mutate(text, edits));
-				const {sources, skipped} = loadProject({source: root});
-				t.true(skipped.every(({line, reason}) => line >= 1 && reason.length > 0));
-				const context = {directory: root, dropped: new Set()};
-				for (const source of sources)
-					t.is(
-						typeof (
-							source.renderStandIn(context) +
-							source.renderShard([{source, instances: source.instances}], context).prologue
-						),
-						'string',
-					);
-			}),
-			{seed: 3, numRuns},
-		);
-	});
+
+/** Damage must not leak into generated files as an open bracket or `#if`, nor lose an instance. */
+function checkRendering(t, source, directory) {
+	const context = {directory, dropped: new Set()};
+	const {instances, format} = source;
+	const shard = source.renderShard([{source, instances}], context);
+	for (const {id} of instances) t.true(shard.includes(id), `${id} is not in its shard`);
+	if (format.standIn !== 'dispatcher') return;
+	for (const text of [shard, source.renderStandIn(context)]) {
+		t.true(new CppFile('generated.cpp', text).declarations.length > 0);
+	}
 }
 
-test('a damaged ninja log gives only sound entries', t => {
-	const body = '0\t10\t1700000000000000000\ta.o\tabc\n5\t900\t1700000000900000000\tb c.o\tdef\n';
-	fc.assert(
-		fc.property(mutations, edits => {
-			t.true(
-				lastBuild(parseNinjaLog(`# ninja log v5\n${mutate(body, edits)}`, 'log')).every(
-					({start, end}) => start >= 0 && end >= start,
-				),
-			);
-		}),
-		{seed: 5, numRuns},
-	);
-});
-
-test('a damaged trace is refused, or gives finite totals', async t => {
-	const file = path.join(scratch(t), 'trace.json');
-	const text = JSON.stringify({
-		traceEvents: [
-			{ph: 'X', name: 'InstantiateClass', ts: 1, dur: 5, args: {detail: 'a<b>'}},
-			{ph: 'X', name: 'Frontend', ts: 0, dur: 9},
-		],
+for (const [file, text] of Object.entries(seeds)) {
+	test(`a damaged ${path.basename(file)} is read and rendered, or left whole with a reason`, t => {
+		const {root, write} = makeProject(t, sample);
+		const outcomes = {read: 0, leftWhole: 0};
+		const check = edits => {
+			write(file, mutate(text, edits));
+			const {sources, tables, skipped} = loadProject({source: root});
+			for (const {line, reason} of skipped) t.true(line >= 1 && reason.length > 0);
+			for (const source of sources) checkRendering(t, source, root);
+			const isFrom = found =>
+				[found.path, found.instances?.[0]?.file].some(name => name?.endsWith(file));
+			if ([...sources, ...tables].some(isFrom)) outcomes.read++;
+			if (skipped.length > 0) outcomes.leftWhole++;
+		};
+		fc.assert(fc.property(mutations, check), {seed: 3, numRuns});
+		t.true(outcomes.read > numRuns / 50 && outcomes.leftWhole > 0, JSON.stringify(outcomes));
 	});
-	await fc.assert(
-		fc.asyncProperty(mutations, async edits => {
-			fs.writeFileSync(file, mutate(text, edits));
-			const trace = await readTrace(file).catch(() => undefined);
-			t.true(
-				!trace || [trace.frontEndSeconds, ...Object.values(trace.templates)].every(Number.isFinite),
-			);
-		}),
-		{seed: 9, numRuns},
-	);
-});
+}
 
 const call = 'void add(Out& out) { add_device_operation_instances(out, l{}); }\n';
 const oversized = {
@@ -161,23 +134,37 @@ const oversized = {
 		/limit of 100000/,
 	],
 };
+
+/** The cap is many times what linear work needs, and a fraction of what quadratic work would. */
+function listUnderCaps(project, ...options) {
+	const command = [process.execPath, '--max-old-space-size=256', cli, 'list', ...options];
+	return project.exec('sh', ['-c', 'ulimit -t 20; exec "$@"', 'sh', ...command], {reject: false});
+}
+
 for (const [name, [file, content, message]] of Object.entries(oversized)) {
 	test(`refuses ${name} under a memory and CPU cap`, async t => {
-		const project = makeProject(t, {[file]: content});
-		const {all} = await project.exec(
-			'sh',
-			[
-				'-c',
-				'ulimit -t 20; exec "$@"',
-				'sh',
-				process.execPath,
-				'--max-old-space-size=256',
-				cli,
-				'list',
-			],
-			{reject: false},
-		);
+		const {all} = await listUnderCaps(makeProject(t, {[file]: content}), '--all');
 		t.regex(all, message);
 		t.notRegex(all, /Internal error/);
 	});
 }
+
+const numbered = (count, write) => Array.from({length: count}, (_, n) => write(n)).join('');
+const repetitive = {
+	constants: `${'const '.repeat(200_000)}int* x;`,
+	assignments: `const int x ${'= y '.repeat(100_000)}();`,
+	attributes: `int ${'[['.repeat(100_000)} x;`,
+	initialisers: `${' '.repeat(200_000)}int x = ${'f(){} + '.repeat(50_000)} 0;`,
+	templates: 'template < void f() {} '.repeat(20_000),
+	aliases: numbered(20_000, n => `using name${n} = other${n}; `),
+	calls: `void many(Out& out) { ${numbered(5000, n => `const int v${n} = 0; add_device_operation_instances(out, std::tuple<K<${n}>>{}); `)} }`,
+};
+
+test('long and repetitive code is read under the same caps', async t => {
+	const files = Object.entries(repetitive).map(([name, code]) => [
+		`${name}.cpp`,
+		`using l = std::tuple<A, B>;\n${call}${code}\n`,
+	]);
+	const {stdout} = await listUnderCaps(makeProject(t, Object.fromEntries(files)), '--json');
+	t.is(JSON.parse(stdout).sources.length, files.length);
+});

@@ -12,13 +12,25 @@ const ofRows = {
 	'its data type, not its accumulator': [adding('list<G<Row, ck::half_t, float>>'), 'f16'],
 	'both of its data types': [adding('list<G<F16, int8_t, F32>>'), 'f16 i8'],
 	'a narrow type after a wide one': [adding('list<G<float, __nv_bfloat16>>'), 'f32 bf16'],
-	'tf32': [adding('list<G<F32, F32, TF32>>'), 'f32 tf32'],
-	'an argument of its list': [`template <class T, class Sum = float> using l = list<G<T, Sum>>;\n${adding('l<BF16>')}`, 'bf16'],
-	'no argument that the row leaves unused': [`template <class T> using l = list<G<F16>>;\n${adding('l<double>')}`, 'f16'],
+	tf32: [adding('list<G<F32, F32, TF32>>'), 'f32 tf32'],
+	'an argument of its list': [
+		`template <class T, class Sum = float> using l = list<G<T, Sum>>;\n${adding('l<BF16>')}`,
+		'bf16',
+	],
+	'no argument that the row leaves unused': [
+		`template <class T> using l = list<G<F16>>;\n${adding('l<double>')}`,
+		'f16',
+	],
 	'what an alias stands for': [`using Data = ck::half_t;\n${adding('list<G<Data, F32>>')}`, 'f16'],
 	'nothing, where a wide type may be its accumulator': [adding('list<G<Custom, float>>'), ''],
-	'a wide type that its list bears out': [`using f32_rows = list<G<Row, float>>;\n${adding('f32_rows')}`, 'f32'],
-	'nothing from words in longer names': [adding('list<G<double_buffer, Buffer::Double, half_tile>>'), ''],
+	'a wide type that its list bears out': [
+		`using f32_rows = list<G<Row, float>>;\n${adding('f32_rows')}`,
+		'f32',
+	],
+	'nothing from words in longer names': [
+		adding('list<G<double_buffer, Buffer::Double, half_tile>>'),
+		'',
+	],
 };
 for (const [name, [code, expected]] of Object.entries(ofRows)) {
 	test(`a row's precision is ${name}`, t => {
@@ -35,18 +47,36 @@ const droppedBy = (sources, choices) => {
 };
 
 test('a choice of precisions says where it has no effect', t => {
-	const sources = read(t, `${adding('list<G<F16>, G<F32>, G<Custom>>')}
-${adding('conditional_t<wide, list<H<F32>>, list<H<F16>>>', 'either')}`);
+	const sources = read(
+		t,
+		`${adding('list<G<F16>, G<F32>, G<Custom>>')}
+${adding('conditional_t<wide, list<H<F32>>, list<H<F16>>>', 'either')}`,
+	);
 	const {off, unclear, fixed, absent} = droppedBy(sources, {precision: ['f16', 'f64']});
-	t.deepEqual([off, textsOf(unclear), textsOf(fixed), absent], [['G<F32>'], ['G<Custom>'], ['H<F32>'], ['f64']]);
+	t.deepEqual(
+		[off, textsOf(unclear), textsOf(fixed), absent],
+		[['G<F32>'], ['G<Custom>'], ['H<F32>'], ['f64']],
+	);
 });
 
 test('a list without a generic row keeps its nearest on request, and is counted beforehand', t => {
-	const sources = read(t, `template <int VectorWidth> struct G;
-${adding('list<G<8>, G<2>, G<4>>')}\n${adding('list<G<16>, G<1>>', 'generic')}\n${adding('list<K<1>, K<2>>', 'neither')}`);
+	const sources = read(
+		t,
+		`template <int VectorWidth> struct G;
+${adding('list<G<8>, G<2>, G<4>>')}\n${adding('list<G<16>, G<1>>', 'generic')}\n${adding('list<K<1>, K<2>>', 'neither')}`,
+	);
 	t.deepEqual(droppedBy(sources, {genericOnly: ['**']}).off, ['G<16>']);
-	t.deepEqual(droppedBy(sources, {genericOnly: ['**'], keepNearest: true}).off, ['G<8>', 'G<4>', 'G<16>']);
+	t.deepEqual(droppedBy(sources, {genericOnly: ['**'], keepNearest: true}).off, [
+		'G<8>',
+		'G<4>',
+		'G<16>',
+	]);
 	t.deepEqual(previewGeneric(sources, {}, conventions.generic), {
-		lists: 3, withoutGeneric: 2, withNearest: 1, instances: 7, kept: 6, keptWithNearest: 4,
+		lists: 3,
+		withoutGeneric: 2,
+		withNearest: 1,
+		instances: 7,
+		kept: 6,
+		keptWithNearest: 4,
 	});
 });

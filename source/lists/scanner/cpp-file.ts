@@ -91,6 +91,12 @@ export class CppFile {
 		return countUpTo(this.#lineBreaks, offset - 1) + 1;
 	}
 
+	/** Where a line starts. The first line is 1. */
+	startOfLine(line: number): number {
+		this.#lineBreaks ??= findLineBreaks(this.source);
+		return line === 1 ? 0 : (this.#lineBreaks[line - 2] ?? this.source.length) + 1;
+	}
+
 	notUnderstood(offset: number, reason: string, fix?: string): NotUnderstood {
 		return new NotUnderstood(this.path, this.lineAt(offset), reason, fix);
 	}

@@ -62,8 +62,8 @@ function findCandidates(
 ): Candidate[] {
 	const candidates: Candidate[] = [];
 	for (const path of headers.walk()) {
-		if (!headers.tree.text(path).includes(type.name)) continue;
-		const file = headers.tree.scan(path);
+		const file = headers.tree.scanFor(path, type.name);
+		if (!file) continue;
 		for (const declaration of file.declarationsOf(type.name)) {
 			if (file === type.file && declaration.start > type.span.start) continue;
 			candidates.push({file, declaration, distance: distanceTo(declaration, type, scopes)});
@@ -84,13 +84,18 @@ function distanceTo(declaration: Declaration, type: TypeName, scopes: readonly s
 	return from.length + 1;
 }
 
+const certainHeaders = new WeakMap<Headers, Set<string>>();
+
 /** Most lists are, which spares the search of every other header. */
 function isBeyondDoubt({file, declaration, distance}: Candidate, headers: Headers): boolean {
 	if (distance > 0 || guardsIn(file, declaration.start).length > 0) return false;
 	if (file.path === headers.source) return true;
-	return inclusionsIn(headers.source, headers).some(
-		({path, guards}) => path === file.path && guards.length === 0,
-	);
+	return cached(certainHeaders, headers, () => {
+		const unguarded = inclusionsIn(headers.source, headers).filter(
+			({guards}) => guards.length === 0,
+		);
+		return new Set(unguarded.map(({path}) => path));
+	}).has(file.path);
 }
 
 function chooseCandidate(type: TypeName, all: Candidate[], around: Surroundings): Candidate {

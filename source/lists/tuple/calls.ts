@@ -80,7 +80,7 @@ export function findCalls<Given extends Context>(
 	});
 }
 
-export const withoutQualifier = (name: string): string => /\w*$/.exec(name)?.[0] ?? name;
+export const withoutQualifier = (name: string): string => name.slice(name.lastIndexOf(':') + 1);
 
 /** An inactive call that cannot be read stays in the dispatcher as it is. */
 function readCallIfBuilt(owner: Owner, name: Span, rules: CallRules, around: Surroundings): Call[] {

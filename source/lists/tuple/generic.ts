@@ -9,10 +9,12 @@ import type {TupleFile} from './reader.ts';
 /** For each call, the row that supports every problem, or else the one that comes nearest. */
 export function findGeneric(source: TupleFile, rule: GenericRule): GenericChoice[] {
 	const comment = new RegExp(rule.comment, 'i');
-	const isCommented = ({id}: Instance): boolean =>
-		(source.origins.get(id) ?? []).some(({part, row}) =>
-			remarksOn(part.tuple.file, row.span.start).some(remark => comment.test(remark)),
-		);
+	const byLine = new Map<string, boolean>();
+	const isCommented = ({id, file, line}: Instance): boolean =>
+		cached(byLine, `${line} ${file}`, () => {
+			const home = source.origins.get(id)?.[0]?.part.tuple.file;
+			return home !== undefined && remarksOn(home, line).some(remark => comment.test(remark));
+		});
 	const widthsByKernel = new Map<string, Width[]>();
 	const widthsOf = ({kernel}: Instance): Width[] =>
 		cached(widthsByKernel, kernel, () => findWidths(findParameters(source, kernel), rule));
@@ -31,19 +33,13 @@ export function findGeneric(source: TupleFile, rule: GenericRule): GenericChoice
 	});
 }
 
-/** The comment at the end of a row's first line, and those on the lines just above it. */
-function remarksOn({source}: CppFile, offset: number): string[] {
-	const lineEnd = source.indexOf('\n', offset);
-	const remarks = source
-		.slice(offset, lineEnd < 0 ? undefined : lineEnd)
-		.split('//')
-		.slice(1, 2);
-	for (let end = source.lastIndexOf('\n', offset); end > 0; ) {
-		const start = source.lastIndexOf('\n', end - 1);
-		const line = source.slice(start + 1, end);
-		if (!/^\s*\/\//.test(line)) break;
-		remarks.push(line);
-		end = start;
+/** The comment at the end of a line, and those on the lines just above it. */
+function remarksOn(file: CppFile, line: number): string[] {
+	const textOf = (number: number): string =>
+		file.source.slice(file.startOfLine(number), file.startOfLine(number + 1));
+	const remarks = textOf(line).split('//').slice(1, 2);
+	for (let above = line - 1; above > 0 && /^\s*\/\//.test(textOf(above)); above--) {
+		remarks.push(textOf(above));
 	}
 	return remarks;
 }

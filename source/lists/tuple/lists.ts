@@ -14,19 +14,20 @@ export type Part = {steps: Step[]; tuple: TypeName; rows: Row[]};
 export type List = {aliases: Alias[]; parts: Part[]};
 
 const maximumDepth = 32;
-const maximumParts = 1024;
+const maximumNames = 4096;
 
 /** Follows a type name, as seen from `scopes` in the source, to the tuples that it stands for. */
 export function resolveList(root: TypeName, scopes: readonly string[], around: Surroundings): List {
 	const parts: Part[] = [];
+	let followed = 0;
 	const refuse = (reason: string): Error => root.file.notUnderstood(root.span.start, reason);
 
 	function follow(type: TypeName, steps: Step[]): void {
 		if (steps.length > maximumDepth) {
 			throw refuse(`aliases nest deeper than the limit of ${maximumDepth}`);
 		}
-		if (parts.length === maximumParts) {
-			throw refuse(`the list joins more lists than the limit of ${maximumParts}`);
+		if (++followed > maximumNames) {
+			throw refuse(`the list is made of more names than the limit of ${maximumNames}`);
 		}
 		const enclosing = aliasesOf(steps).at(-1);
 		if (isListType(type, around.listTypes)) {

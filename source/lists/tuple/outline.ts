@@ -1,6 +1,6 @@
-import {cached} from '../../support/collections.ts';
+import {cached, countUpTo} from '../../support/collections.ts';
 import {anchorIncludes, lineDirective} from '../relocate.ts';
-import {applyEdits, compact, type Span, softBreak, tidy} from '../scanner/code.ts';
+import {applyEdits, compact, type Edit, type Span, softBreak, tidy} from '../scanner/code.ts';
 import {type CppFile, type Directive, isConditional} from '../scanner/cpp-file.ts';
 import type {Declaration} from '../scanner/declarations.ts';
 import type {Surroundings} from './aliases.ts';
@@ -33,58 +33,68 @@ export type Changes = {
 export function outline(original: Original, changes: Changes): Piece[] {
 	const {file, spelledPath, around} = original;
 	const includes = anchorIncludes(file, around.headers.tree, spelledPath);
-	const pieces: Piece[] = [];
-	const textOf = ({start, end}: Span): string => {
-		const inside = includes.filter(edit => edit.start >= start && edit.end <= end);
-		const shifted = inside.map(edit => ({
-			...edit,
-			start: edit.start - start,
-			end: edit.end - start,
-		}));
-		return applyEdits(file.text({start, end}), shifted);
-	};
-	const pieceOf = (directive: Directive): Piece => ({
-		...common(changes.replace(directive) ?? tidy(textOf(directive))),
-		...(isConditional(directive) ? {conditional: directive.keyword} : {}),
-	});
-	const addWhole = (declaration: Declaration): void => {
-		const text = textOf(declaration);
+	const copy = {...original, changes, includes, includeEnds: includes.map(({end}) => end)};
+	const pieces = file.declarations.flatMap((declaration, index) => [
+		...between(copy, {start: file.declarations[index - 1]?.end ?? 0, end: declaration.start}),
+		...changes.before(declaration),
+		...declarationPieces(copy, declaration),
+	]);
+	const tail = {start: file.declarations.at(-1)?.end ?? 0, end: file.code.length};
+	return settleGuards([...pieces, ...between(copy, tail)]);
+}
+
+type Copy = Original & {changes: Changes; includes: Edit[]; includeEnds: number[]};
+
+function textOf({file, includes, includeEnds}: Copy, {start, end}: Span): string {
+	const edits = includes
+		.slice(countUpTo(includeEnds, start), countUpTo(includeEnds, end))
+		.map(edit => ({...edit, start: edit.start - start, end: edit.end - start}));
+	return applyEdits(file.text({start, end}), edits);
+}
+
+function between(copy: Copy, span: Span): Piece[] {
+	const {file} = copy;
+	const directives = file.directivesIn(span);
+	const pieces = directives.flatMap((directive, index) => [
+		...scopeMarks(file.code.slice(directives[index - 1]?.end ?? span.start, directive.start)),
+		directivePiece(copy, directive),
+	]);
+	return [
+		...pieces,
+		...scopeMarks(file.code.slice(directives.at(-1)?.end ?? span.start, span.end)),
+	];
+}
+
+function directivePiece(copy: Copy, directive: Directive): Piece {
+	const piece = common(copy.changes.replace(directive) ?? tidy(textOf(copy, directive)));
+	return isConditional(directive) ? {...piece, conditional: directive.keyword} : piece;
+}
+
+function declarationPieces(copy: Copy, declaration: Declaration): Piece[] {
+	const {changes, around} = copy;
+	const remains = changes.remains.get(declaration);
+	if (remains?.isWhole || !changes.removed.has(declaration)) {
+		const text = textOf(copy, declaration);
 		const needsLines = readsItsPlace(text, around) || hasDebugLines(text, around);
-		pieces.push(common(needsLines ? onItsLines(original, declaration, text) : tidy(text)));
-	};
-
-	let position = 0;
-	const addBetween = (end: number): void => {
-		for (const directive of file.directivesIn({start: position, end})) {
-			pieces.push(...scopeMarks(file.code.slice(position, directive.start)), pieceOf(directive));
-			position = directive.end;
-		}
-		pieces.push(...scopeMarks(file.code.slice(position, end)));
-	};
-
-	for (const declaration of file.declarations) {
-		addBetween(declaration.start);
-		position = declaration.end;
-		for (const piece of changes.before(declaration)) pieces.push(piece);
-		const remains = changes.remains.get(declaration);
-		if (remains?.isWhole || !changes.removed.has(declaration)) {
-			addWhole(declaration);
-			continue;
-		}
-		if (remains) pieces.push({text: remains.text, isOwn: changes.isOwn(declaration)});
-		const directives = file.directivesIn(declaration).filter(outlastsItsPlace);
-		const inner = [
-			...directives.map(directive => ({
-				start: directive.start,
-				piece:
-					directive.keyword === 'pragma' ? own(tidy(file.text(directive))) : pieceOf(directive),
-			})),
-			...changes.inside(declaration).map(({start, text}) => ({start, piece: own(text)})),
-		];
-		for (const {piece} of inner.sort((a, b) => a.start - b.start)) pieces.push(piece);
+		return [common(needsLines ? onItsLines(copy, declaration, text) : tidy(text))];
 	}
-	addBetween(file.code.length);
-	return settleGuards(pieces);
+	const declared = remains ? [{text: remains.text, isOwn: changes.isOwn(declaration)}] : [];
+	return [...declared, ...innerPieces(copy, declaration)];
+}
+
+/** The directives of a removed declaration, with what replaces its calls at their places. */
+function innerPieces(copy: Copy, declaration: Declaration): Piece[] {
+	const directives = copy.file
+		.directivesIn(declaration)
+		.filter(outlastsItsPlace)
+		.map(directive => {
+			const piece = directivePiece(copy, directive);
+			return {start: directive.start, piece: {...piece, isOwn: directive.keyword === 'pragma'}};
+		});
+	const added = copy.changes
+		.inside(declaration)
+		.map(({start, text}) => ({start, piece: own(text)}));
+	return [...directives, ...added].sort((a, b) => a.start - b.start).map(({piece}) => piece);
 }
 
 /** What opens or closes namespaces, cut so that it does not matter what stood in between. */
@@ -144,15 +154,18 @@ export const numberLines = (text: string): string =>
 		.map((line, index) => (line === ownLines ? `#line ${index + 2} __BASE_FILE__` : line))
 		.join('\n');
 
+const maximumColumn = 200;
+
 /** Code at the line and column that it had. An edit that moves it does change such a shard. */
 export function onItsLines({file, spelledPath}: Original, span: Span, text: string): string {
-	const column = span.start - (file.source.lastIndexOf('\n', span.start) + 1);
+	const firstLine = file.lineAt(span.start);
+	const column = Math.min(span.start - file.startOfLine(firstLine), maximumColumn);
 	const lines = text.split('\n').map(line => {
 		// A comment's line break must not end a directive.
 		const lineBreak = /^\s*#|\\$/.test(line) ? '\\\n' : '\n';
 		const parts = line.split(softBreak).map(part => part.trimEnd());
 		return parts.join(` ${lineBreak}`);
 	});
-	const start = lineDirective(file.lineAt(span.start), spelledPath);
-	return `${start}\n${' '.repeat(Math.min(column, 1000))}${lines.join('\n')}\n${ownLines}`;
+	const start = lineDirective(firstLine, spelledPath);
+	return `${start}\n${' '.repeat(column)}${lines.join('\n')}\n${ownLines}`;
 }

@@ -60,7 +60,10 @@ test('siblings with different lists and guards have one prologue', t => {
 
 test('ids, groups and prologues are those that saved plans and costs hold', t => {
 	const [{prologue, instances}] = tupleProject(t, files).read().sources;
-	t.deepEqual([prologue, instances[0].id, instances[0].group], ["eed9043bcc22","7850f319f1c18785cf71dd","c18785cf71dd"]);
+	t.deepEqual(
+		[prologue, instances[0].id, instances[0].group],
+		['eed9043bcc22', '7850f319f1c18785cf71dd', 'c18785cf71dd'],
+	);
 });
 
 test('a shard covers one with fewer rows, but not one with more or with other code', t => {
@@ -89,12 +92,19 @@ const deviceRows = (t, list) => {
 };
 
 test('rows that a device pass only adds are instances of their own', t => {
-	const list = '#if defined(__gfx94__) || defined(X)\n, K<1>, K<2>\n#endif\n#ifdef __gfx1100__\n, K<3>\n#endif';
+	const list =
+		'#if defined(__gfx94__) || defined(X)\n, K<1>, K<2>\n#endif\n#ifdef __gfx1100__\n, K<3>\n#endif';
 	t.deepEqual(deviceRows(t, list), ['0', '1', '2', '3 inactive']);
 });
 
 for (const guard of ['#ifdef __gfx94__', '#if WIDE']) {
 	test(`rows that may hold each other's device code stay together, under ${guard}`, t => {
-		t.deepEqual(deviceRows(t, `${guard}\n, K<1>, K<2>\n#else\n, K<1>\n#endif\n, K<4>`), ['0', '1', '1', '1', '2']);
+		t.deepEqual(deviceRows(t, `${guard}\n, K<1>, K<2>\n#else\n, K<1>\n#endif\n, K<4>`), [
+			'0',
+			'1',
+			'1',
+			'1',
+			'2',
+		]);
 	});
 }

@@ -95,7 +95,8 @@ void add(Out& out) {
 		expected: '1 3 4 11 12 21 22 ',
 		options: '-include forced.hpp -isystem dependency',
 		'forced.hpp': `#pragma once\n${k}using forced = list<K<1>,\n#ifdef NO\nK<2>,\n#endif\n#ifndef NO\nK<3>,\n#endif\nK<4>>;\n`,
-		'dependency/system.hpp': 'template <int N> struct [[deprecated]] Old : K<N> {};\nusing system_rows = list<Old<11>, Old<12>>;\n',
+		'dependency/system.hpp':
+			'template <int N> struct [[deprecated]] Old : K<N> {};\nusing system_rows = list<Old<11>, Old<12>>;\n',
 		'outer.hpp': '#include "inner.hpp"\n',
 		'inner.hpp': 'template <int N> using inner = list<K<N + 1>, K<N + 2>>;\n',
 		'a.cpp': `#include "forced.hpp"\n#include <system.hpp>\n#include "outer.hpp"\nusing local = inner<20>;
@@ -138,7 +139,8 @@ void add(Out& out) {
 	},
 	'what must exist once stays in the dispatcher, and shards use it there': {
 		expected: '6 12 4 ',
-		'rows.hpp': 'int from_header() { return 4; }\nstruct H { static int id() { return from_header(); } };\nusing in_header = list<H>;\n',
+		'rows.hpp':
+			'int from_header() { return 4; }\nstruct H { static int id() { return from_header(); } };\nusing in_header = list<H>;\n',
 		'a.cpp': `${k}#include "rows.hpp"
 int calls = 0;
 namespace { constexpr int unit = 5; int twice(int n) { return 2 * n; } }
@@ -169,7 +171,10 @@ for (const compiler of ['g++', 'clang++-15']) {
 			t.is(sources.length, project.paths.length);
 			t.is(new Set(sources.map(({prologue}) => prologue)).size, families ?? sources.length);
 			const {standIns, shards} = renderAll(sources, 2);
-			t.is(await runWith(project, ['main.cc', ...writeAll(project, [...standIns, ...shards])]), plain);
+			t.is(
+				await runWith(project, ['main.cc', ...writeAll(project, [...standIns, ...shards])]),
+				plain,
+			);
 		});
 	}
 }
@@ -216,7 +221,8 @@ testWith('clang++-19')('an import stays in every shard', async t => {
 	const project = tupleProject(
 		t,
 		{
-			'm.cppm': 'export module m;\nexport template <int N> struct M { static int id() { return N; } };',
+			'm.cppm':
+				'export module m;\nexport template <int N> struct M { static int id() { return N; } };',
 			'a.cpp': `${k}import m;\nusing rows = list<M<1>, M<2>>;\n${adding('rows')}`,
 		},
 		'clang++-19 -std=c++20 -fprebuilt-module-path=.',

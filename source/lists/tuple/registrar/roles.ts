@@ -59,7 +59,7 @@ export const mentionsWhole = (code: string, roles: Roles): boolean =>
 
 /** Why code that runs once for each row may depend on the other rows, if it may. */
 export function findDependence(code: string, roles: Roles): string | undefined {
-	const rest = withoutFetches(code, roles).replaceAll('catch(...)', '');
+	const rest = withoutFetches(code, roles).replaceAll(/catch\(\.\.\.\)|\bstatic constexpr\b/g, '');
 	if (rest.includes('...')) return 'it looks at all rows while it handles one';
 	for (const name of identifiersIn(rest)) {
 		if (/^(?:static|thread_local|__PRETTY_FUNCTION__|goto)$/.test(name)) return `it uses ${name}`;

@@ -1,5 +1,5 @@
 import test from 'ava';
-import {loadProject} from '../../source/workspace/load.ts';
+import {loadProject} from '../../../source/workspace/load.ts';
 import {
 	buildTest,
 	built,
@@ -10,8 +10,8 @@ import {
 	outputFor,
 	sample,
 	sampleOutput,
-} from '../helpers/project.ts';
-import {testWith} from '../helpers/tools.ts';
+} from '../../helpers/project.ts';
+import {testWith} from '../../helpers/tools.ts';
 
 const inLib = body => `#include "kernel.hpp"\nnamespace lib {\n${body}\n}\n`;
 const adding = list =>
@@ -50,12 +50,32 @@ test('nested brackets and comparisons stay inside their row', t => {
 });
 
 const leftWhole = {
-	'a device-only guard': [
-		`using l = std::tuple<A\n#ifdef __gfx94__\n, B\n#endif\n>;\n${adding('l')}`,
-		5,
+	'a call that only the host pass has': [
+		`#ifndef __gfx94__\n${adding('std::tuple<A>')}\n#endif`,
+		4,
 		/host and device/,
 	],
-	'a computed list': [`using l = std::conditional_t<true, X, Y>;\n${adding('l')}`, 3, /not a list/],
+	'a computed list': [`using l = product_t<X, Y>;\n${adding('l')}`, 3, /not a list/],
+	'two lists that only the compiler can choose between': [
+		`#ifdef __clang__\nusing l = std::tuple<A>;\n#else\nusing l = std::tuple<B>;\n#endif\n${adding('l')}`,
+		6,
+		/more than once/,
+	],
+	'a static variable that a row needs': [
+		`static int n;\nstruct A { int id = ++n; };\n${adding('std::tuple<A>')}`,
+		3,
+		/only once/,
+	],
+	'a counter in a list': [
+		`using l = std::tuple<K<__COUNTER__>>;\n${adding('l')}`,
+		3,
+		/__COUNTER__/,
+	],
+	'a counter that a function has moved on': [
+		`int f() { return __COUNTER__; }\nconstexpr int n = __COUNTER__;\n${adding('std::tuple<K<n>>')}`,
+		4,
+		/__COUNTER__/,
+	],
 	'a macro among the rows': [
 		`using l = std::tuple<A,\nROWS(4)>;\n${adding('l')}`,
 		4,
@@ -71,11 +91,6 @@ const leftWhole = {
 		'void add(Out& out) {\nusing A = int;\nadd_device_operation_instances(out, std::tuple<A>{}); }',
 		5,
 		/inside the function/,
-	],
-	'a macro that changes later': [
-		`#define N 1\nusing l = std::tuple<K<N>>;\n#undef N\n${adding('l')}`,
-		5,
-		/N is changed/,
 	],
 	'an unclosed #if': [`#if X\n${adding('std::tuple<A>')}`, 3, /never closed/],
 	'nesting past the limit': [
