@@ -1,3 +1,4 @@
+import {Preprocessor} from '../../source/lists/preprocessor/preprocessor.ts';
 import {SourceTree} from '../../source/lists/source-tree.ts';
 import {readSources} from '../../source/lists/sources.ts';
 import {defaultConventions} from '../../source/model/choices.ts';
@@ -41,7 +42,13 @@ export function tupleProject(t, files, command = 'c++ -std=c++17') {
 		compilers: new Map(),
 	});
 	const commands = paths.map(file => ({file, spelledFile: file, output: '', target: 'k', flags}));
-	const read = () => readSources(paths, new SourceTree(project.root), conventions, commands);
+	const read = () =>
+		readSources(paths, {
+			tree: new SourceTree(project.root),
+			conventions,
+			commands,
+			preprocessor: new Preprocessor(),
+		});
 	return {...project, paths, flags, read};
 }
 

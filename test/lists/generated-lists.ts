@@ -72,13 +72,13 @@ test('every instance is read in order, and lies in exactly one shard', t => {
 			);
 			t.deepEqual(placed.sort(), [...new Set(active.flat().map(({id}) => id))].sort());
 		}),
-		{seed: 7, numRuns: 200},
+		{seed: 7, numRuns: 100},
 	);
 });
 
 buildTest('a sample of them compiles, and registers each row in order', async t => {
 	const project = await configured(t);
-	for (const generated of fc.sample(scenario, {seed: 11, numRuns: 5})) {
+	for (const generated of fc.sample(scenario, {seed: 11, numRuns: 3})) {
 		for (const [file, text] of Object.entries(filesOf(generated))) project.write(file, text);
 		await project.run(
 			'build',

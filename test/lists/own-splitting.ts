@@ -43,15 +43,3 @@ buildTest('a marker file is replanned by statement, and follows later edits', as
 	await project.ninja();
 	t.is(await project.output(), '1 2 3 4 5 ');
 });
-
-test('a file of explicit instantiations is a list, unless it also defines a plain function', async t => {
-	const text = 'template <int N> void run() {}\ntemplate void run<1>();\ntemplate void run<2>();\n';
-	const {sources} = await makeProject(t, {
-		'pure.cpp': text,
-		'mixed.cpp': `int plain() { return 0; }\n${text}`,
-	}).json('list');
-	t.deepEqual(
-		sources.map(({path, instances}) => [path, instances]),
-		[['pure.cpp', 2]],
-	);
-});

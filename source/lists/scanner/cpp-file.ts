@@ -79,6 +79,11 @@ export class CppFile {
 		return this.directives[countUpTo(this.#directiveEnds, offset) - 1]?.guards ?? [];
 	}
 
+	directiveAt(offset: number): Directive | undefined {
+		const next = this.directives[countUpTo(this.#directiveEnds, offset)];
+		return next && next.start <= offset ? next : undefined;
+	}
+
 	directivesIn({start, end}: Span): Directive[] {
 		return this.directives.slice(
 			countUpTo(this.#directiveEnds, start),

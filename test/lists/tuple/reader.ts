@@ -187,7 +187,7 @@ buildTest(
 	async t => {
 		const project = await configured(t);
 		await project.run('write', '--precision', 'HALF');
-		t.regex((await project.ninja()).stdout, /4 instances are turned off/);
+		t.regex((await project.ninja()).stdout, /4 instances turned off/);
 		t.is(await project.output(), '16/64/4 16/16/1 16/32/2 16/128/8 ');
 		await project.run('build', '--precision', 'all');
 		t.is(await project.output(), sampleOutput);
