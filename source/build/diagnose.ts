@@ -10,7 +10,7 @@ import {isInside, readTextIfPresent} from '../support/files.ts';
 /** A failure, with the place in the user's own files to open. */
 export type Diagnosis = Failure & {instance?: string; file?: string; line?: number};
 
-type Place = {file: string; line: number; isError: boolean};
+type Place = {file: string; line: number; role: 'error' | 'note' | 'include'};
 
 /** `file:12:3: error`, nvcc's `file(12): error`, and the lines that lead to them. */
 const citation = /^(In file included from | +from )?(\S[^\n:]*?)(?::(\d+)[:,]|\((\d+)\):)(.*)/gm;
@@ -20,15 +20,22 @@ export function diagnose(failure: Failure, compiles: Compile[], buildPath: strin
 	const places = citedPlaces(failure.message, buildPath);
 	const own = places.filter(({file}) => !isInside(statePaths(buildPath).directory, file));
 	const instance = compile && blamedInstance(failure.message, places, compile);
-	if (instance) {
-		// A file that is one instance has the error on a line of its own.
-		const inFile = own.find(({file, isError}) => isError && file === instance.file);
-		const {file, line} = inFile ?? instance;
-		return {...failure, instance: describeInstance(instance), file, line};
+	if (!instance) {
+		const place = likeliest(own);
+		return place ? {...failure, file: place.file, line: place.line} : failure;
 	}
-	const place = own.find(({isError}) => isError) ?? own[0];
-	return place ? {...failure, file: place.file, line: place.line} : failure;
+	// An instance that is a whole file has no line of its own.
+	const inFile = isMerged(compile) ? own.filter(({file}) => file === instance.file) : [];
+	const {file, line} = likeliest(inFile) ?? instance;
+	return {...failure, instance: describeInstance(instance), file, line};
 }
+
+const isMerged = ({job}: Compile): boolean => job.family?.isMerged ?? false;
+
+const likeliest = (places: Place[]): Place | undefined =>
+	places.find(({role}) => role === 'error') ??
+	places.find(({role}) => role === 'note') ??
+	places[0];
 
 function citedPlaces(message: string, buildPath: string): Place[] {
 	return Array.from(
@@ -36,10 +43,13 @@ function citedPlaces(message: string, buildPath: string): Place[] {
 		([, lead, file = '', line, nvccLine, rest = '']) => ({
 			file: path.resolve(buildPath, file),
 			line: Number(line ?? nvccLine),
-			isError: lead === undefined && /^[\d: ]*(?:fatal |catastrophic )?error\b/.test(rest),
+			role: lead === undefined ? roleOf(rest) : 'include',
 		}),
 	);
 }
+
+const roleOf = (text: string): Place['role'] =>
+	/^[\d: ]*(?:fatal |catastrophic )?error\b/.test(text) ? 'error' : 'note';
 
 /** By a cited line of the shard, a cited line of the user's file, or a name in a backtrace. */
 function blamedInstance(message: string, places: Place[], compile: Compile): Instance | undefined {
@@ -51,7 +61,9 @@ function blamedInstance(message: string, places: Place[], compile: Compile): Ins
 		return instances.find(instance => text.includes(instance.id) || text.includes(instance.text));
 	};
 	const writtenAt = ({file, line}: Place): Instance | undefined =>
-		instances.find(instance => instance.file === file && instance.line === line);
+		instances.find(
+			instance => instance.file === file && (isMerged(compile) || instance.line === line),
+		);
 	const names = message.match(/shard_tui_\w{6}::.{20}/g) ?? [];
 	const tags = new Set(names.map(name => tagInName(name)));
 	return (

@@ -1,9 +1,9 @@
 import type {Failure} from '../model/measurement.ts';
 
-/** What a shell reports for a command that SIGKILL ended, as the kernel does when memory runs out. */
+/** That of a command ended by SIGKILL, which the kernel sends when memory runs out. */
 const killedCode = 137;
 
-/** Whole lines as tools print them. A diagnostic starts with a place, so one that quotes them differs. */
+/** As tools print them. A diagnostic that quotes these words starts with a place instead. */
 const reports = [
 	/^(?:\S+: (?:line \d+: +\d+ )?)?Killed\b/,
 	/^[\w+./-]+: (?:fatal |internal compiler )?error: (?:unable to execute command: )?Killed\b/,

@@ -43,7 +43,7 @@ function asEvent(value: unknown): Event | undefined {
 const isTime = (value: unknown): value is number =>
 	typeof value === 'number' && value >= 0 && value < Number.MAX_SAFE_INTEGER;
 
-/** Events are written as they end, so an event's children are those before it that start inside it. */
+/** Events are written as they end, so one's children are those before it that start inside it. */
 class Nesting {
 	readonly #outermost: Span[] = [];
 

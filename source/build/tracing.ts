@@ -86,7 +86,7 @@ export class Tracing {
 
 const isJson = (name: string): boolean => name.endsWith('.json');
 
-/** For `a.cpp.o`: clang's `a.cpp.json` and `a-hip-<triple>-<arch>.json`, and nvcc's `a.cpp.o.json`. */
+/** For `a.cpp.o`: clang's `a.cpp.json` and `a-hip-<triple>-<arch>.json`; nvcc's `a.cpp.o.json`. */
 export function isTraceOf(object: string, name: string): boolean {
 	const source = path.parse(object).name;
 	const traced = name.replace(

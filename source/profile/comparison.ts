@@ -13,7 +13,7 @@ export function comparison(record: BuildRecord, earlier: BuildRecord): Section {
 	);
 	const totals = caveats.length === 0 ? totalRows(record, earlier) : [];
 	const isOtherWork = totals.length > 0 && record.jobs.length !== earlier.jobs.length;
-	const counts = `It ran ${plural(earlier.jobs.length, 'job')}, and this build ${record.jobs.length}`;
+	const counts = `It ran ${plural(earlier.jobs.length, 'job')}, and this ${record.jobs.length}`;
 	const rows = [...totals, ...jobRows(record, earlier)];
 	return {
 		title: `Against build ${earlier.id}`,

@@ -30,7 +30,7 @@ export const outcomeLines = (record: BuildRecord): string[] => [
 
 /**
  * What plain ninja would have taken. Unless its compiles have been timed, its forecast shares the
- * error of this build's own, which would pass for a gain or a loss; so it is corrected by that error.
+ * error of this build's own, which would pass for a gain or a loss, and is corrected by it.
  */
 export function plainSecondsOf(record: BuildRecord): number | undefined {
 	const {status, wallSeconds, predictedSeconds, baselineSeconds, isBaselineMeasured} = record;
@@ -99,9 +99,9 @@ function totalsLine(record: BuildRecord, {slots, idleSeconds, startupSeconds}: A
 function traceLines({trace}: BuildRecord): string[] {
 	if (!trace) return [];
 	const {frontEndSeconds, backEndSeconds, unreadable} = trace;
-	const ends = `Front end ${formatSeconds(frontEndSeconds)}, back end ${formatSeconds(backEndSeconds)}`;
+	const [front, back] = [frontEndSeconds, backEndSeconds].map(formatSeconds);
 	return [
-		...(frontEndSeconds > 0 ? [ends] : []),
+		...(frontEndSeconds > 0 ? [`Front end ${front}, back end ${back}`] : []),
 		...(unreadable > 0 ? [`${plural(unreadable, 'trace')} could not be read`] : []),
 	];
 }

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 
-/** A line of a ninja file. The end of a long list of inputs is given apart, to be read only once. */
+/** A line of a ninja file. The end of a long list of inputs is given apart, to be read once. */
 export type Line = {text: string; longList?: string};
 
 type LongList = {text: string; bytes: number; opening: Buffer; ending: Buffer};

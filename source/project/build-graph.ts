@@ -14,7 +14,7 @@ export type Step = {
 	pool: string | undefined;
 	/** The steps that must end before it starts. Steps that wait for the same ones share an array. */
 	needs: readonly Step[];
-	/** The steps on the longest path from it to the end. From 1.12 on, ninja starts the most first. */
+	/** The steps on the longest path from it to the end. Ninja 1.12 starts the highest first. */
 	chain: number;
 };
 

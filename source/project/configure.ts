@@ -62,14 +62,17 @@ async function runCMake(
 ): Promise<void> {
 	const {failed, all} = await run(cmake, arguments_, {cancelSignal});
 	if (!failed) return;
-	const firstError = all.indexOf('CMake Error');
-	const message =
-		firstError < 0
-			? lastLines(all)
-			: all.slice(firstError).trimEnd().split('\n').slice(0, 20).join('\n');
 	throw new UserError(
-		`CMake failed:\n${message}`,
+		`CMake failed:\n${firstErrorIn(all)}`,
 		'Fix that, then run the command again.',
 		exitCodes.failed,
 	);
+}
+
+const errorLinesShown = 20;
+
+function firstErrorIn(output: string): string {
+	const start = output.indexOf('CMake Error');
+	if (start < 0) return lastLines(output);
+	return output.slice(start).trimEnd().split('\n').slice(0, errorLinesShown).join('\n');
 }

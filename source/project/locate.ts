@@ -1,9 +1,8 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import {quote} from 'shlex';
 import {descending} from '../support/collections.ts';
 import {UserError} from '../support/errors.ts';
-import {isFile, readTextIfPresent, realPath, statOf} from '../support/files.ts';
+import {isFile, namesIn, readTextIfPresent, realPath, statOf} from '../support/files.ts';
 import {type CMakeCache, readCMakeCache} from './cmake-cache.ts';
 import {type Compilers, readCompilers} from './compilers.ts';
 
@@ -29,9 +28,9 @@ export function locate(options: {source?: string; build?: string}): Location {
 			'Give -C the top of your checkout.',
 		);
 	}
-	const given =
-		options.build ?? (options.source === undefined && isFile('CMakeCache.txt') ? '.' : undefined);
-	const home = given === undefined ? undefined : readCMakeCache(given)?.get('CMAKE_HOME_DIRECTORY');
+	const isInBuild = options.source === undefined && isFile('CMakeCache.txt');
+	const given = options.build ?? (isInBuild ? '.' : undefined);
+	const home = given === undefined ? undefined : sourceOf(given);
 	const root = realPath(options.source ?? home ?? findRoot(process.cwd()));
 	const buildPath = realPath(given ?? findBuild(root) ?? path.join(root, 'build'));
 	return {root, buildPath, build: openBuild(buildPath, root)};
@@ -50,27 +49,24 @@ const configureCommand = (root: string, buildPath: string): string =>
 
 /** From a subdirectory of a project, the nearest one above that declares it. */
 function findRoot(start: string): string {
-	for (
-		let directory = start;
-		directory !== path.dirname(directory);
-		directory = path.dirname(directory)
-	) {
-		if (/^\s*project\s*\(/im.test(readTextIfPresent(path.join(directory, 'CMakeLists.txt')) ?? ''))
-			return directory;
+	for (let directory = start; directory !== '/'; directory = path.dirname(directory)) {
+		const lists = readTextIfPresent(path.join(directory, 'CMakeLists.txt')) ?? '';
+		if (/^\s*project\s*\(/im.test(lists)) return directory;
 		if (statOf(path.join(directory, '.git'))) break;
 	}
 	return start;
 }
 
-/** Prefers the build directory that shard-tui already works in, then a Ninja one, then the newest. */
+const sourceOf = (buildPath: string): string | undefined =>
+	readCMakeCache(buildPath)?.get('CMAKE_HOME_DIRECTORY');
+
+/** Prefers the build directory that shard-tui works in, then a Ninja one, then the newest. */
 function findBuild(root: string): string | undefined {
 	const children = (directory: string): string[] =>
-		statOf(directory)?.isDirectory()
-			? fs.readdirSync(directory).map(name => path.join(directory, name))
-			: [];
+		namesIn(directory).map(name => path.join(directory, name));
 	const nested = ['build', 'out', 'out/build'].flatMap(name => children(path.join(root, name)));
 	const candidates = [root, ...children(root), ...nested].filter(
-		directory => realPath(readCMakeCache(directory)?.get('CMAKE_HOME_DIRECTORY') ?? '/') === root,
+		directory => realPath(sourceOf(directory) ?? '/') === root,
 	);
 	const newest = descending(
 		candidates,

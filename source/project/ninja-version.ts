@@ -2,9 +2,9 @@ import {runSync} from '../support/run-sync.ts';
 
 export type NinjaVersion = {
 	release: string;
-	/** Whether ready steps start by the longest chain after them, and not in the build file's order. */
+	/** Whether ready steps start by the longest chain after them, not in the file's order. */
 	startsLongestChainFirst: boolean;
-	/** Whether a build with a log of this version goes on from it, and does not compile everything. */
+	/** Whether a build goes on from a log of this version, and does not compile everything. */
 	keepsLog(logVersion: number): boolean;
 };
 

@@ -182,3 +182,24 @@ testWith(
 	t.true(jobs.filter(({kind}) => kind === 'shard').every(({passes}) => passes.host.seconds > 0));
 	t.deepEqual(await project.compiled(), []);
 });
+
+buildTest("an error in a merged file or a statement is placed in the user's file", async t => {
+	const member = size => `#include "box.hpp"\n\ntemplate struct Box<${size}>;\n`;
+	const project = await makeProject(t, {
+		'CMakeLists.txt': `cmake_minimum_required(VERSION 3.20)
+project(p CXX)
+file(GLOB sources *.cpp)
+add_library(boxes \${sources})`,
+		'box.hpp': '#pragma once\ntemplate <int N> struct Box { static_assert(N > 0); void f() {} };\n',
+		...Object.fromEntries([1, 2, 3, 4].map(size => [`box_${size}.cpp`, member(size)])),
+		'box_3.cpp': member(-3),
+		'list.cpp': `#include "box.hpp"\n${[5, 6, -7, 8].map(size => `template struct Box<${size}>;\n`).join('')}`,
+	}).configure();
+	const failureOf = async only => {
+		const {stdout, stderr} = await project.attempt('build', '--shards', '2', '--only', only);
+		t.regex(stderr, /FAILED: .*shard-tui\/sources/);
+		return /^Failed: (.*)/m.exec(stdout)[1];
+	};
+	t.is(await failureOf('box_*.cpp'), 'box_3.cpp:3');
+	t.is(await failureOf('list.cpp'), 'list.cpp:4');
+});

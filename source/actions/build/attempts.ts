@@ -34,7 +34,7 @@ type Setup = {
 
 const replacingCacheEntries = {CCACHE_RECACHE: '1'};
 
-/** Runs ninja. After a compile is killed for memory, tries fewer jobs, and then that shard halved. */
+/** After a compile is killed for memory, tries fewer jobs, and then that shard halved. */
 export async function attemptBuild(setup: Setup, options: BuildOptions): Promise<Attempts> {
 	const {written, work} = setup;
 	const {planning, build, commands} = written;

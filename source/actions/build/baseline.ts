@@ -4,7 +4,7 @@ import type {BuildRecord} from '../../state/history.ts';
 import {unique} from '../../support/collections.ts';
 import type {Planning} from '../../workspace/planning.ts';
 
-/** The forecast for plain ninja on the project's own files, where the same things need compiling. */
+/** The forecast for plain ninja on the project's own files, with the same things to compile. */
 export function baselineFor(
 	{workload, costs, limits}: Pick<Planning, 'workload' | 'costs' | 'limits'>,
 	compiles: Compile[],

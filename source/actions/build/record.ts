@@ -59,7 +59,7 @@ function joinTimelines(first: Timeline, second: Timeline): Timeline {
 	};
 }
 
-/** A build that went on after a failure: it has the first one's id and forecast, and this ending. */
+/** A build that went on after a failure has its first id and forecast, and its last ending. */
 export function continueRecord(earlier: BuildRecord, next: BuildRecord): BuildRecord {
 	const {id, startedAt, predictedSeconds, isClean} = earlier;
 	const traces = [earlier.trace, next.trace].filter(trace => trace !== undefined);

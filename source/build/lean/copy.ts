@@ -49,7 +49,7 @@ export function renderLeanCopy(request: CopyRequest): Buffer {
 	return Buffer.concat([Buffer.from(`${preamble.join('\n')}\n`), Buffer.from(text, 'latin1')]);
 }
 
-/** The `__shared__` variable is an error in a host function, should one ever be taken for a kernel. */
+/** The `__shared__` variable is an error in a host function, should one pass for a kernel. */
 function skipping(marker: string, {macros, plainSources}: CopyRequest): string {
 	const macro = macros.get(marker);
 	const reasonsToKeep = [...plainSources.map(isCompiling), ...(macro ? [meansOther(macro)] : [])];

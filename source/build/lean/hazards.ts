@@ -11,8 +11,11 @@ const spelledHazards: Array<[RegExp, string]> = [
 	[/^[ \t]*#[ \t]*include[ \t]+[A-Za-z_]/m, 'an #include of a macro'],
 ];
 
-const keptUnreferenced =
-	/(?:__attribute__\s*\(\([\w\s,]*?|\[\[[^\]]*?gnu::)\b(?:__)?(?:used|retain|constructor|destructor)(?:__)?\b(?![^;\n]*\bshard_tui_)/;
+const attributeList = String.raw`(?:__attribute__\s*\(\([\w\s,]*?|\[\[[^\]]*?gnu::)`;
+const keepingAttribute = String.raw`\b(?:__)?(?:used|retain|constructor|destructor)(?:__)?\b`;
+/** Shards keep their own markers so, and those are no templates. */
+const notOurs = String.raw`(?![^;\n]*\bshard_tui_)`;
+const keptUnreferenced = new RegExp(attributeList + keepingAttribute + notOurs);
 
 const templateHead = /\btemplate\s*<(?!\s*>)/;
 const staticInline = /\bstatic\s[\w\s]*?(?:inline|INLINE)|(?:inline|INLINE)[\w\s]*?\bstatic\b/;

@@ -14,8 +14,11 @@ const bodyToken = new RegExp(`${directive}|[{}]`, 'gm');
 const attribute = /^(?:__\w+|alignas|decltype|[A-Z][A-Z\d_]+)$/;
 
 /** What a kernel's body can add to the host object, or ask of the runtime. */
-const reachesHost =
-	/<<<|\bhipLaunchKernel|\b__(?:managed|constant)__\b|\bstatic\s(?![^;=(]*\b(?:constexpr|__shared__)\b)/;
+const reachesHost = [
+	/<<<|\bhipLaunchKernel/,
+	/\b__(?:managed|constant)__\b/,
+	/\bstatic\s(?![^;=(]*\b(?:constexpr|__shared__)\b)/,
+];
 
 /** `bare` is C++ with its comments and literals blanked. */
 export function findKernelMacros(bare: string): KernelMacro[] {
@@ -30,7 +33,7 @@ export function findKernelMacros(bare: string): KernelMacro[] {
 	})).filter(({replacement}) => /\b__global__\b/.test(replacement) && !/[{};#"]/.test(replacement));
 }
 
-/** The kernel definitions whose extent is beyond doubt, and whose bodies do nothing for the host. */
+/** The kernels whose extent is beyond doubt, and whose bodies do nothing for the host. */
 export function findKernelBodies(bare: string, markers: string[]): KernelBody[] {
 	const names = markers.map(escapeRegExp).join('|');
 	const bodies: KernelBody[] = [];
@@ -40,7 +43,8 @@ export function findKernelBodies(bare: string, markers: string[]): KernelBody[] 
 		const open = findOpeningBrace(bare, match.index);
 		const close = open === undefined ? undefined : findClosingBrace(bare, open);
 		if (open === undefined || close === undefined) continue;
-		if (endsItsLine(bare, close) && !reachesHost.test(bare.slice(open, close)))
+		const body = bare.slice(open, close);
+		if (endsItsLine(bare, close) && !reachesHost.some(pattern => pattern.test(body)))
 			bodies.push({open, close, marker});
 	}
 	return bodies;

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type {CompileCommand} from '../../model/compile.ts';
 import type {NinjaRun} from '../ninja.ts';
+import {ranOutOfMemory} from '../out-of-memory.ts';
 import {type LeanPass, sawOutdatedCopy} from './pass.ts';
 import {addLeanRefusals} from './refusals.ts';
 
@@ -31,7 +32,9 @@ export class LeanRunner {
 			if (!lean) return run;
 			const discarded = this.#settle(lean, run);
 			recaches ||= discarded > 0;
-			const suspects = run.failures.filter(failure => lean.mayHaveCaused(failure));
+			const suspects = run.failures.filter(
+				failure => !ranOutOfMemory(failure) && lean.mayHaveCaused(failure),
+			);
 			// An error of the user's own would only come again.
 			if (run.status === 'interrupted' || suspects.length < run.failures.length) return run;
 			if (suspects.length === 0 && discarded === 0) return run;
@@ -54,7 +57,7 @@ export class LeanRunner {
 		}
 	}
 
-	/** Marks the lean compiles, and deletes the objects that are in doubt. Returns how many those are. */
+	/** Marks the lean compiles, and deletes the objects in doubt. Returns how many those are. */
 	#settle(lean: LeanPass, run: NinjaRun): number {
 		for (const sampled of run.sampler.jobs.values()) {
 			if (sampled.didCompile && lean.isLean(sampled.output)) sampled.isLean = true;
