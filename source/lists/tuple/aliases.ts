@@ -5,7 +5,7 @@ import {compact, type Span} from '../scanner/code.ts';
 import {type Guards, guardMacros} from '../scanner/conditions.ts';
 import type {CppFile} from '../scanner/cpp-file.ts';
 import {type Declaration, namespaceOf} from '../scanner/declarations.ts';
-import {parseInclude} from '../source-tree.ts';
+import {type Include, parseInclude} from '../source-tree.ts';
 import {parseTypeName, type TypeName} from './type-names.ts';
 
 export type Alias = {
@@ -135,7 +135,7 @@ function keepActive(candidates: Candidate[], {headers, macros}: Surroundings): C
 	);
 }
 
-export type Inclusion = {path: string; name: string; start: number; guards: Guards};
+export type Inclusion = Include & {path: string; start: number; guards: Guards};
 
 /** The headers that a file includes itself, as far as they can be found. */
 export function inclusionsIn(includer: string, {tree, directories}: Headers): Inclusion[] {
@@ -143,6 +143,6 @@ export function inclusionsIn(includer: string, {tree, directories}: Headers): In
 	return file.directives.flatMap(({keyword, rest, start}) => {
 		const include = keyword === 'include' ? parseInclude(rest) : undefined;
 		const path = include && tree.resolve(includer, include, directories);
-		return path ? [{path, name: include.name, start, guards: guardsIn(file, start)}] : [];
+		return path ? [{...include, path, start, guards: guardsIn(file, start)}] : [];
 	});
 }

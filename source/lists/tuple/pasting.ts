@@ -1,6 +1,6 @@
 import path from 'node:path';
 import {unique} from '../../support/collections.ts';
-import {isInside} from '../../support/files.ts';
+
 import type {Headers} from '../headers.ts';
 import {findUnmovable, spellBeside} from '../relocate.ts';
 import {identifiersIn, NotUnderstood} from '../scanner/code.ts';
@@ -38,7 +38,9 @@ export function findPasted(first: TupleFile, sources: TupleFile[]): Pasted[] {
 	});
 }
 
-function canPaste(header: CppFile, {start}: Inclusion, {file, around}: TupleFile): boolean {
+function canPaste(header: CppFile, inclusion: Inclusion, source: TupleFile): boolean {
+	const {start} = inclusion;
+	const {file, around} = source;
 	const {headers} = around;
 	const {tree, directories, forced, flags} = headers;
 	const inclusions = [...headers.walk()].flatMap(includer =>
@@ -47,7 +49,7 @@ function canPaste(header: CppFile, {start}: Inclusion, {file, around}: TupleFile
 	const count = [...forced, ...inclusions].filter(other => other === header.path).length;
 	// The compiler keeps quiet about what is in a system header.
 	const isSystem =
-		flags?.systemIncludeDirectories.some(directory => isInside(directory, header.path)) ||
+		flags?.systemIncludeDirectories.includes(directoryOf(inclusion, source) ?? '') ||
 		header.directives.some(({keyword, rest}) => keyword === 'pragma' && /system_header/.test(rest));
 	return (
 		count === 1 &&
@@ -115,14 +117,20 @@ const isNamedElsewhere = (name: string, home: CppFile, headers: Headers): boolea
 		.mentioning(name)
 		.some(other => other !== home.path && identifiersIn(headers.tree.scan(other).code).has(name));
 
-function spellIncluded(
-	{path: header, name}: Inclusion,
-	{file, spelledPath, around}: TupleFile,
-): string {
-	const {directories = [], flags} = around.headers;
+/** The search directory in which a header is found. Undefined for one beside the source. */
+function directoryOf(
+	{path: header, name, isQuoted}: Inclusion,
+	{file, around}: TupleFile,
+): string | undefined {
 	const leadsToHeader = (directory: string): boolean => path.resolve(directory, name) === header;
-	if (leadsToHeader(path.dirname(file.path))) return spellBeside(spelledPath, name);
-	const directory = directories.find(leadsToHeader);
-	const spelled = directory && flags?.spelledDirectories.get(directory);
-	return spelled ? `${spelled.replace(/\/$/, '')}/${name}` : header;
+	const isBeside = isQuoted && leadsToHeader(path.dirname(file.path));
+	return isBeside ? undefined : around.headers.directories?.find(leadsToHeader);
+}
+
+function spellIncluded(inclusion: Inclusion, source: TupleFile): string {
+	const directory = directoryOf(inclusion, source);
+	if (!source.around.headers.flags) return inclusion.path;
+	if (directory === undefined) return spellBeside(source.spelledPath, inclusion.name);
+	const spelled = source.around.headers.flags.spelledDirectories.get(directory);
+	return spelled ? `${spelled.replace(/\/$/, '')}/${inclusion.name}` : inclusion.path;
 }

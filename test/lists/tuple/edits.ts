@@ -42,7 +42,8 @@ const harmless = {
 };
 for (const [name, edit] of Object.entries(harmless)) {
 	test(`${name} does not change a shard`, t => {
-		const project = tupleProject(t, files);
+		// A system directory above the project does not make its headers system headers.
+		const project = tupleProject(t, files, 'c++ -isystem /');
 		const before = shardOf(project, 'K<N + 2>', 'K<6>');
 		project.edit(...edit);
 		t.is(shardOf(project, 'K<N + 2>', 'K<6>'), before);
