@@ -18,11 +18,10 @@ export function cutFile(file: CppFile): Cut[] {
 	let scopes: readonly string[] = [];
 	let start = skipSpace(file.code, 0);
 	while (start < file.code.length) {
-		const directive = file.directivesIn({start, end: endOfLine(file.code, start)}).at(0);
-		const isDirective = directive !== undefined && directive.start <= start;
-		const span = isDirective ? directive : {start, end: endOfCode(file, start)};
+		const directive = file.directiveAt(start);
+		const span = directive ?? {start, end: Math.max(start + 1, endOfCode(file, start))};
 		const bare = file.bare.slice(span.start, span.end);
-		const kind = isDirective ? 'directive' : kindOf(bare);
+		const kind = directive ? 'directive' : kindOf(bare);
 		cuts.push({start: span.start, end: span.end, kind, scopes});
 		if (kind === 'close') scopes = scopes.slice(0, -1);
 		else if (bare.endsWith('{')) scopes = enterScope(scopes, file, span);
@@ -42,14 +41,6 @@ export function skipSpace(code: string, offset: number): number {
 	const token = /[^\s\\]|\\(?!\n)/g;
 	token.lastIndex = offset;
 	return token.exec(code)?.index ?? code.length;
-}
-
-/** Only a directive needs its true end, so other lines are not searched. */
-function endOfLine(code: string, start: number): number {
-	if (code[start] !== '#') return start;
-	const lineEnd = /(?<!\\)\n/g;
-	lineEnd.lastIndex = start;
-	return lineEnd.exec(code)?.index ?? code.length;
 }
 
 const keywords = identifiersIn(`

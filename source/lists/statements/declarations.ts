@@ -51,7 +51,7 @@ function endOfDeclaration(bare: string, start: number): number {
 			if (!isType && startsDeclaration(bare, index + 1)) return index + 1;
 		}
 	}
-	return start + bare.slice(start).trimEnd().length;
+	return start + Math.max(1, bare.slice(start).trimEnd().length);
 }
 
 /** After a brace, anything else continues the declaration, as `, b{2} {` or `catch` does. */
