@@ -54,7 +54,9 @@ export const isGenerated = (name: string): boolean => name.includes('shard_tui_'
 
 const toolchainNames = [
 	// The standard streams are set up once, however many files ask for it.
-	/^_ZStL8__ioinit$|^__tls_guard$|^DW\.ref\.|^__dso_handle$|^_GLOBAL_OFFSET_TABLE_$|^\.L|^__unnamed_/,
+	/^_ZStL8__ioinit$/,
+	// Labels, and the bookkeeping of the linker and of thread-local variables.
+	/^__tls_guard$|^DW\.ref\.|^__dso_handle$|^_GLOBAL_OFFSET_TABLE_$|^\.L|^__unnamed_/,
 	// Each object registers its own kernels with the GPU runtime.
 	/^\.?(?:__)?(?:hip|cuda)[_.](?:module_[cd]tor|fatbin|gpubin|cuid|register)|^__fatbinwrap/,
 	/__nv_|__cuda[A-Z]|__fatDeviceText|__module_id_str|^_Z(?:GV)?ZL?\d+__device_stub_/,

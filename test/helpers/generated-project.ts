@@ -18,6 +18,7 @@ const harmless = {
 		use: '++Count<int>::n',
 	},
 	line: {use: '__LINE__'},
+	counter: {use: '__COUNTER__'},
 };
 
 const hazardous = {
@@ -63,12 +64,13 @@ const hazardous = {
 	},
 };
 
+const statementForms = ['statements', 'classes', 'specialised', 'markers', 'macros', 'macroList'];
 const states = {...harmless, ...hazardous};
 const keysOf = object => fc.constantFrom(...Object.keys(object));
 const often = (usual, rare, weight = 3) => fc.oneof({arbitrary: usual, weight}, rare);
 
 const project = fc.record({
-	form: fc.constantFrom('tuple', 'siblings', 'statements', 'macros', 'macroList', 'files'),
+	form: often(fc.constantFrom('tuple', 'siblings', 'files'), fc.constantFrom(...statementForms), 1),
 	state: often(keysOf(harmless), keysOf(hazardous)),
 	// Where the state and the template that uses it are declared.
 	place: often(fc.constant('header'), fc.constant('source')),
@@ -184,7 +186,7 @@ ${isInSource ? '' : templates}}
 		const extras = [
 			isInSource ? templates : '',
 			announces ? `static const int announced = SAY("${stem}", __LINE__);` : '',
-			`int set_${stem}(int value) { ${set} return value + __LINE__; }`,
+			`int set_${stem}(int value) { ${set} return value + __LINE__ + __COUNTER__ + sizeof __FILE__; }`,
 		];
 		const text = `#include "k.hpp"\nnamespace ${name} {\n${hasExtras ? extras.join('\n') : ''}\n${body}\n}\n`;
 		const guarded = guard === 'file' ? `#ifndef SKIP_${name}\n${text}#endif\n` : text;
@@ -240,6 +242,26 @@ const forms = {
 			source,
 			withGuard(spec, row => `template int instance<${row}>();`),
 		),
+	classes: (spec, source) => ({
+		files: source(
+			'a',
+			withGuard(spec, row => `template struct Kernel<${row}>;`),
+		),
+		declarations: ['template <int N> struct Kernel { static int run(); };'],
+		calls: activeRows(spec).map(row => `Kernel<${row}>::run()`),
+	}),
+	specialised(spec, source) {
+		const [special] = spec.rows;
+		const line = row =>
+			row === special
+				? `template <> int instance<${row}>() { static int calls; return --calls; }`
+				: `template int instance<${row}>();`;
+		return statements(activeRows(spec), source, withGuard(spec, line));
+	},
+	markers({rows}, source) {
+		const pieces = rows.map(row => `template int instance<${row}>();`).join('\n// split\n');
+		return statements(rows, source, `// begin\n${pieces}\n// end`);
+	},
 	macros: (spec, source) =>
 		statements(
 			activeRows(spec),

@@ -40,9 +40,7 @@ export async function buildOriginals(
 	const edges = others.map(command => renderEdge(command, objectOf(command), build.path));
 	writeIfChanged(manifest, [`builddir = ${escapeValue(directory)}`, rule, ...edges, ''].join('\n'));
 
-	onStep?.(
-		`Compiling ${plural(others.length, 'file')} without shard-tui, unless unchanged since the last time`,
-	);
+	onStep?.(`Bringing the originals of ${plural(others.length, 'file')} up to date`);
 	const words = ['-f', manifest, '-j', String(jobs)];
 	const {failed, all} = await run(build.ninja, words, {cwd: build.path, cancelSignal: signal});
 	if (failed || others.some(command => !fs.existsSync(objectOf(command)))) {

@@ -124,7 +124,7 @@ export function originalLines(verdict: OriginalVerdict): string[] {
 		];
 	}
 
-	const inlined = `${plural(inlinedDifferently, 'inline host function')} got a copy in only one of the two`;
+	const inlined = `Inlined differently: ${plural(inlinedDifferently, 'helper')} in host code`;
 	return [
 		`The same as ${compared}: ${counts.join(', ')}`,
 		...(inlinedDifferently > 0 ? [inlined] : []),

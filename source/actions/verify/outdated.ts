@@ -21,8 +21,8 @@ export function findOutdated(
 			return [{kind: 'not built', name: path.basename(file)}];
 		const cause = freshness.causeOf(output);
 		if (cause === undefined) return [];
-		const name = `${displayPath(root, path.resolve(buildPath, cause))} has changed since the last build`;
-		return [{kind: 'out of date', name}];
+		const changed = displayPath(root, path.resolve(buildPath, cause));
+		return [{kind: 'out of date', name: `${changed} has changed since the last build`}];
 	});
 	return uniqueBy(problems, ({name}) => name);
 }

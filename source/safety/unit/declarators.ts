@@ -42,7 +42,7 @@ export function declaratorsOf(
 
 		const [, name, parameters] = lastName.exec(declarator) ?? [];
 		if (!name || keyword.test(name)) return [];
-		if (parameters !== undefined && (functions.has(name) || !areArguments(parameters))) return [];
+		if (parameters !== undefined && isPrototype(parameters, functions.has(name))) return [];
 		const bare = declarator.replace(/ \(.*/, '');
 		if (bare !== declarator && parameters === undefined) return [];
 		const rank = isBuiltIn(specifiers, bare) ? bare.split('[]').length - 1 : undefined;
@@ -51,8 +51,10 @@ export function declaratorsOf(
 }
 
 // Unlike `struct point origin{}`.
-const definedClass =
-	/\b(?:enum class|struct|class|union|enum)(?: (?:\w+ :: )*\w+)?(?: final)?(?: : [^{]*)?(?: \{ \}|$)/;
+const definedClass = new RegExp(
+	String.raw`\b(?:enum class|struct|class|union|enum)(?: (?:\w+ :: )*\w+)?` +
+		String.raw`(?: final)?(?: : [^{]*)?(?: \{ \}|$)`,
+);
 
 /** The whole declaration, read like a head. A class that it declares reads as `auto`. */
 function outlineOf(code: string, {start, end, head, bodyStart}: Declaration): string {
@@ -62,15 +64,20 @@ function outlineOf(code: string, {start, end, head, bodyStart}: Declaration): st
 
 const withoutInitialiser = (part: string): string => part.replace(/ =(?: .*)?$/, '');
 
-const areArguments = (text: string): boolean =>
-	text !== '' &&
-	!/\w \w|\w (?:[*&] ?)+(?:\||$)|\b(?:void|int|char|float|double|bool|long)\b|\. \./.test(text);
+const startsWithValue = /^(?:[\d"&{-]|(?:true|false|nullptr|new)\b)/;
+const holdsType = /\w \w|\w (?:[*&] ?)+(?:\||$)|\b(?:void|int|char|float|double|bool|long)\b|\. \./;
+
+/** Whether parentheses after a name hold parameters, and not the arguments of a constructor. */
+function isPrototype(inside: string, isDefinedFunction: boolean): boolean {
+	if (startsWithValue.test(inside)) return false;
+	return inside === '' || isDefinedFunction || holdsType.test(inside);
+}
+
+const numberType = /\b(?:bool|char|short|int|long|unsigned|float|double|size_t|u?int\d+_t)\b/;
 
 function isBuiltIn(specifiers: string, declarator: string): boolean {
 	if (declarator.includes('*')) return /\b(?:const char|char const) \* \w/.test(declarator);
-	return /\b(?:bool|char|short|int|long|unsigned|float|double|size_t|u?int\d+_t)\b/.test(
-		specifiers,
-	);
+	return numberType.test(specifiers);
 }
 
 /** A reference is not state, though what it refers to may be. */

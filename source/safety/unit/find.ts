@@ -82,8 +82,7 @@ function findAtNamespaceScope(
 }
 
 // Statements that declare what outlives them, apart from the many constexpr ones.
-const lastingStatement =
-	/(?<=[{};:)]\s*(?:(?:const|inline|volatile)\s+)*)\b(?:static|thread_local)\b(?!\s+constexpr\b)/g;
+const lastingStatement = /\b(?:static|thread_local)\b(?!\s+constexpr\b)/g;
 
 /**
  * Static locals and static members. Those of inline functions and of classes exist once, but not on
@@ -101,6 +100,8 @@ function findInside(
 
 	return [...code.slice(bodyStart, end).matchAll(lastingStatement)].flatMap(match => {
 		const start = startOfSpecifiers(code, bodyStart + match.index);
+		// The second word of `static thread_local` starts no statement.
+		if (/\b(?:static|thread_local|extern)\s*$/.test(code.slice(start - 16, start))) return [];
 		const statement = readStatement(code, start);
 		const declarators = declaratorsOf(code, statement, functions);
 		// Shared memory lasts for one launch. Only the host can write constant memory, and it cannot

@@ -10,8 +10,8 @@ export type Head = {
 	template: 'none' | 'template' | 'specialisation' | 'instantiation';
 };
 
-const aside =
-	/^(?:__attribute__|__attribute|__declspec|alignas|decltype|__typeof__|typeof|__asm__|__asm|asm|noexcept)$/;
+/** Words whose parentheses are no part of a declarator. */
+const aside = /^(?:__)?(?:attribute|declspec|alignas|decltype|typeof|asm|noexcept)(?:__)?$/;
 const token = /operator\s*(?:\(\s*\)|[^\w\s(]+)|[\w$]+|::|->|\[\[|<<|[<=!]=|(?<=\s)>=|\S/g;
 
 export function readHead(code: string): Head {

@@ -40,29 +40,30 @@ function withoutShadowed(code: string, mentions: Mention[]): Mention[] {
 	let shadowEnd = 0;
 	return mentions.filter(mention => {
 		const before = textBefore(code, mention.offset);
-		if (endsInType.test(before) && !/\bextern\b[^;{}]*$/.test(before))
-			shadowEnd = Math.max(shadowEnd, endOfScope(code, mention));
+		if (endsInType(before)) shadowEnd = Math.max(shadowEnd, endOfScope(code, mention));
 		return mention.offset >= shadowEnd || before.endsWith('::');
 	});
 }
 
-const beforeExpression =
-	'return|co_\\w+|case|else|do|throw|delete|sizeof|using|and|or|not|xor|bit\\w+|compl|\\w+_eq|__\\w+__';
+const keywordBefore = /\b(?:return|co_\w+|case|else|do|throw|delete|sizeof|using)$/;
+const operatorWordBefore = /\b(?:(?:and|x?or|not)(?:_eq)?|bitand|bitor|compl)$/;
 // After other names, `*` and `&` may be operators.
-const endsInType = new RegExp(
-	String.raw`\b(?!(?:${beforeExpression})$)[A-Za-z_]\w*$|\b(?:auto|char|int|float|double|void|const [\w:]+)\s*[&*]+$`,
-);
+const pointerType = /\b(?:auto|char|int|float|double|void|const [\w:]+)\s*[&*]+$/;
+
+/** Whether a name after this text is being declared. */
+function endsInType(before: string): boolean {
+	if (keywordBefore.test(before) || operatorWordBefore.test(before)) return false;
+	if (/\bextern\b[^;{}]*$/.test(before)) return false;
+	return /\b[A-Za-z]\w*$/.test(before) || pointerType.test(before);
+}
 
 /**
  * Where a variable that is declared at this place ends: with its block, or with what its
  * parentheses belong to.
  */
 function endOfScope(code: string, {offset, holder}: Mention): number {
-	const statement =
-		code
-			.slice(Math.max(holder.start, offset - longestHead), offset)
-			.split(/[;{}]/)
-			.at(-1) ?? '';
+	const before = code.slice(Math.max(holder.start, offset - longestHead), offset);
+	const statement = before.split(/[;{}]/).at(-1) ?? '';
 	const isInParentheses = statement.split('(').length > statement.split(')').length;
 	const block = bracesAround(code, holder, offset).at(-1);
 	if (isInParentheses) {
@@ -96,30 +97,36 @@ function isRuledOut(code: string, {holder, offset}: Mention): boolean {
 	return asserted.split('||').every(condition => handled.has(condition));
 }
 
-const changesAfter = /^(?:\+\+|--|->|(?:[-+*/%&|^]|<<|>>)?=(?!=))/;
+const changedBefore = /(?:&|\+\+|--|>>|::)$/;
+const changedAfter = /^(?:\+\+|--|->|(?:[-+*/%&|^]|<<|>>)?=(?!=))/;
+const operatorBefore = /(?:[-+*/%!~]=?|==)$/;
+const operatorAfter = /^(?:[-+*/%<>^|&?]|[=!]=)/;
+// Unlike the initialiser of a reference.
+const copiedInto = /[;{}][\w\s.]*=$/;
 
 /**
- * For a number, or an array of `rank` dimensions of them: whether this place surely takes only its
- * value.
+ * For a number, or an array of `rank` dimensions: whether this place surely only takes its value.
  */
-export function isRead(code: string, {offset, holder}: Mention, rank: number): boolean {
-	const before = textBefore(code, offset);
+export function isRead(code: string, mention: Mention, rank: number): boolean {
 	const element = new RegExp(String.raw`^[\w$]+(?:\s*\[[^[\]]*\]){${rank}}\s*`);
-	const text = code.slice(offset, offset + context);
+	const text = code.slice(mention.offset, mention.offset + context);
 	if (!element.test(text)) return false;
+
+	const before = textBefore(code, mention.offset);
 	const after = text.replace(element, '');
-	if (/(?:&|\+\+|--|>>|::)$/.test(before) || changesAfter.test(after)) return false;
-	if (/^(?:[-+*/%<>^|&?]|[=!]=)/.test(after) || /(?:[-+*/%!~]=?|==)$/.test(before)) return true;
+	if (changedBefore.test(before) || changedAfter.test(after)) return false;
+	if (operatorBefore.test(before) || operatorAfter.test(after)) return true;
 	if (!after.startsWith(';')) return false;
-	// A copy, unless it binds a reference.
-	if (/[;{}][\w\s.]*=$/.test(before) && !/decltype/.test(before)) return true;
-	const heads = headsAround(code, holder, offset);
-	const returnsValue = heads.every(({text: head}) => !/&.*\(|->|\bauto\b|\[\]/.test(head));
-	return (
-		/\breturn$/.test(before) &&
-		returnsValue &&
-		heads.some(({text: head}) => builtInResult.test(head))
-	);
+	return copiedInto.test(before) || (/\breturn$/.test(before) && returnsCopy(code, mention));
 }
 
 const builtInResult = /\b(?:int|long|short|char|float|double|bool|unsigned|\*) [\w: ]+ \(/;
+const mayReturnReference = /&.*\(|->|\bauto\b|\[\]/;
+
+function returnsCopy(code: string, {holder, offset}: Mention): boolean {
+	const heads = headsAround(code, holder, offset).map(({text}) => text);
+	return (
+		heads.some(head => builtInResult.test(head)) &&
+		!heads.some(head => mayReturnReference.test(head))
+	);
+}

@@ -17,8 +17,11 @@ export type OwnText = {
 };
 
 const directive = /^[ \t]*#(?:.*\\\n)*.*/gm;
-const stateWords =
-	/\bstatic\b(?!\s+constexpr\b|[^;{=]*shard_tui_)|\bnamespace\s*\{|\b(?:thread_local|__device__|__constant__|__managed__)\b/;
+const stateWords = [
+	/\bstatic\b(?!\s+constexpr\b|[^;{=]*shard_tui_)/,
+	/\bnamespace\s*\{/,
+	/\b(?:thread_local|__device__|__constant__|__managed__)\b/,
+];
 
 export function readOwnText(file: string): OwnText {
 	const text = readText(file);
@@ -30,6 +33,6 @@ export function readOwnText(file: string): OwnText {
 		directives: unique(directives.filter(line => !line.startsWith('#line'))).join('\n'),
 		copied: new Set(copied.filter(name => !directives.includes(`#include "${name}"`))),
 		identifiers: identifiersIn(code),
-		mayDeclareState: stateWords.test(code),
+		mayDeclareState: stateWords.some(pattern => pattern.test(code)),
 	};
 }
