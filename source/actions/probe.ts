@@ -14,7 +14,9 @@ import {saveCosts} from '../workspace/costs.ts';
 import {learn} from '../workspace/learn.ts';
 import type {Planning} from '../workspace/planning.ts';
 
-/** Times a few tiny shards of the largest lists, outside the build. Returns how many it compiled. */
+/**
+ * Times a few tiny shards of the largest lists, outside the build. Returns how many it compiled.
+ */
 export async function probeCosts(planning: Planning, signal: AbortSignal): Promise<number> {
 	const {project, workload, dropped, limits} = planning;
 	const {ninja} = requireBuild(project);
@@ -43,7 +45,9 @@ export async function probeCosts(planning: Planning, signal: AbortSignal): Promi
 	}
 }
 
-/** `stem` is the file's path without its extension. A source that is not compiled gives no probe. */
+/**
+ * `stem` is the file's path without its extension. A source that is not compiled gives no probe.
+ */
 function writeProbe(job: Job, stem: string, dropped: ReadonlySet<string>): Compile[] {
 	const source = job.items[0]?.source;
 	const original = source?.commands[0];

@@ -15,6 +15,9 @@ export const doubts = {
 	wild: 0.85,
 };
 
+/** A smaller share than this is noise, and does not pay for losing a compiler cache's entries. */
+export const worthwhileGain = 0.03;
+
 /** Equal for the same instances in any order. */
 export function fingerprintOf(ids: string[]): string {
 	let total = 0;

@@ -1,20 +1,12 @@
 import type {Source} from '../lists/types.ts';
-import {
-	descending,
-	groupBy,
-	largest,
-	median,
-	minBy,
-	sum,
-	unique,
-	uniqueBy,
-} from '../support/collections.ts';
-import {doubts, fingerprintOf} from './certainty.ts';
+import {descending, groupBy, largest, median, minBy, sum, unique} from '../support/collections.ts';
+import {doubts} from './certainty.ts';
 import type {Evidence} from './guess.ts';
 import {guessLeanFactor} from './passes.ts';
 import {type Fit, fitFactors, type Sample, type Term} from './regression.ts';
+import {costsOfMembers} from './table.ts';
 import {type Member, membersOf, Terms} from './terms.ts';
-import type {Cost, FamilyCosts, Observation, SharedCosts} from './types.ts';
+import type {Cost, FamilyCosts, Observation} from './types.ts';
 
 /** Fitting is cubic in this. */
 export const maximumObservations = 160;
@@ -143,7 +135,9 @@ function fitMemory(terms: Terms, seen: Seen[]): Fitted {
 	return {terms, fit: fitFactors(samples)};
 }
 
-/** A new plan cuts a compile, or joins several. The doubt is that of the less certain of the two. */
+/**
+ * A new plan cuts a compile, or joins several. The doubt is that of the less certain of the two.
+ */
 function doubtOfOtherLayouts({terms, fit}: Fitted, seen: Seen[], timed: Member[]): number {
 	const everyOtherRow = (members: Member[]): Member[] =>
 		[...groupBy(members, ({instance}) => instance.group).values()]
@@ -155,51 +149,4 @@ function doubtOfOtherLayouts({terms, fit}: Fitted, seen: Seen[], timed: Member[]
 		doubts.model,
 		largest(layouts, members => fit.doubtOf(terms.compile(members))),
 	);
-}
-
-type MemberCosts = Pick<FamilyCosts, 'groups' | 'shared' | 'sites' | 'instances'>;
-
-function costsOfMembers(
-	members: Member[],
-	costOf: (pick: (terms: Terms) => Term | Term[]) => Cost,
-): MemberCosts {
-	const shared = (['template', 'shape'] as const).flatMap(kind =>
-		uniqueBy(members, ({traits}) => traits.keys[kind]).map((member): [string, SharedCosts] => [
-			member.traits.keys[kind],
-			{kernel: member.instance.kernel, kind, cost: costOf(terms => terms.of(kind, member))},
-		]),
-	);
-	const groups = uniqueBy(members, ({instance}) => instance.group).map(member => [
-		member.instance.group,
-		{
-			kernel: member.instance.kernel,
-			group: costOf(terms => terms.of('group', member)),
-			instance: costOf(terms => terms.of('instance', member)),
-		},
-	]);
-	const called = members.filter(({traits}) => traits.kind !== 'merged');
-	const sites = uniqueBy(called, ({instance}) => instance.site).map(member => [
-		member.instance.site,
-		costOf(terms => terms.site(member)),
-	]);
-	const instances = members.map(member => [member.instance.id, costOf(terms => terms.own(member))]);
-	return {
-		shared: Object.fromEntries(shared),
-		groups: Object.fromEntries(groups),
-		sites: Object.fromEntries(sites),
-		instances: Object.fromEntries(instances),
-	};
-}
-
-/** The compiles among these observations, as a cost table holds them. */
-export function compilesIn(
-	observations: Observation[],
-): Required<Pick<FamilyCosts, 'compiles' | 'leanCompiles'>> {
-	const compiles = (areLean: boolean): Record<string, Cost> =>
-		Object.fromEntries(
-			observations
-				.filter(({isPart, isLean = false}) => !isPart && isLean === areLean)
-				.map(({ids, seconds, bytes = 0}) => [fingerprintOf(ids), [seconds, bytes]]),
-		);
-	return {compiles: compiles(false), leanCompiles: compiles(true)};
 }

@@ -101,11 +101,15 @@ const rules: Record<Language, Rules> = {
 
 const megabyte = 2 ** 20;
 
-/** The headers of a library of tiled kernels have a weight of 1. Beyond some size, more says little. */
+/**
+ * The headers of a library of tiled kernels have a weight of 1. Beyond some size, more says little.
+ */
 export const typicalHeaderBytes = 1.4e6;
 const mostWeight = 1.3;
 
-/** A row with this many numbers is as dear as rows get: each is a loop bound or a layout to unroll. */
+/**
+ * A row with this many numbers is as dear as rows get: each is a loop bound or a layout to unroll.
+ */
 const manyNumbers = 40;
 const numbersInShape = 4;
 /** In a file with more statements than this, each tends to stand for less. */

@@ -61,7 +61,9 @@ function sizesById(sources: Source[], observations: Observation[]): Map<string, 
 	return sizes;
 }
 
-/** How far each kind of factor is expected to stray. One statement can stand for any amount of work. */
+/**
+ * How far each kind of factor is expected to stray. One statement can stand for any amount of work.
+ */
 const spreads = {
 	scale: 2,
 	setup: 0.6,

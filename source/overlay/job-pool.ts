@@ -1,13 +1,14 @@
+import {worthwhileGain} from '../cost/certainty.ts';
 import {poolsHold} from '../plan/memory.ts';
 import type {Plan} from '../plan/planner.ts';
 import {forecastWithPools, needsPools} from '../plan/simulate.ts';
 import type {JobPool} from '../state/job-pool.ts';
 import type {Planning} from '../workspace/planning.ts';
 
-/** A new depth costs a reconfigure, which a smaller gain than this does not repay. */
-const worthwhileGain = 0.03;
-
-/** The pools that keep plain ninja inside the memory budget. The old ones stay while they serve. */
+/**
+ * The pools that keep plain ninja inside the memory budget. A new depth costs a reconfigure, so the
+ * old ones stay while they serve.
+ */
 export function chooseJobPools(
 	{project, limits, workload}: Pick<Planning, 'project' | 'limits' | 'workload'>,
 	plan: Plan,

@@ -26,7 +26,9 @@ export function* searchExtremes({families}: Pick<Workload, 'families'>): Steps<E
 const secondsAlone = (item: Item): number =>
 	item.seconds + sum(item.shares, share => share.seconds);
 
-/** No plan beats its longest indivisible job, or the least work spread over the slots that it gets. */
+/**
+ * No plan beats its longest indivisible job, or the least work spread over the slots that it gets.
+ */
 export function lowerBound(workload: Workload, extremes: Extremes[], limits: Limits): Bound {
 	const others = [...workload.steps, ...workload.targets.flatMap(target => target.others)];
 	const indivisible = [...others, ...extremes.flatMap(({dearest}) => dearest ?? [])];

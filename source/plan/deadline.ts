@@ -1,3 +1,4 @@
+import {worthwhileGain} from '../cost/certainty.ts';
 import {cached, descending, largest, sum} from '../support/collections.ts';
 import type {Steps} from '../support/steps.ts';
 import {settledJob} from './jobs.ts';
@@ -72,9 +73,6 @@ function lanes({slots, workload}: Problem): (pool: string | undefined) => Lane {
 		});
 }
 
-/** Less than this is noise. */
-const worthwhileSaving = 0.03;
-
 /** A family stays whole if its files fit, and one shard would not clearly save work. */
 function staysWhole(
 	target: Target,
@@ -91,7 +89,7 @@ function staysWhole(
 	const overhead =
 		(sum(target.swapSteps, job => job.seconds) + spare.seconds) / target.families.length;
 	const swappedSeconds = mergedSeconds + sum(standIns, job => job.seconds) + overhead;
-	const margin = Math.max(worthwhileSaving, setup.doubt - largest(whole, job => job.doubt));
+	const margin = Math.max(worthwhileGain, setup.doubt - largest(whole, job => job.doubt));
 	return swappedSeconds * (1 + margin) >= sum(whole, job => job.seconds);
 }
 

@@ -1,3 +1,4 @@
+import {worthwhileGain} from '../cost/certainty.ts';
 import {largest} from '../support/collections.ts';
 import {usableMemory} from './memory.ts';
 import type {Candidate} from './search.ts';
@@ -7,9 +8,6 @@ import type {Limits} from './types.ts';
 export type HeldBack = {reason: 'built' | 'price' | 'doubt'; shards: number; wallSeconds: number};
 
 export type Decision = Candidate & {heldBack?: HeldBack};
-
-/** Less than this is noise, and does not pay for losing a compiler cache's entries. */
-const worthwhileGain = 0.03;
 
 /**
  * Keeps the layout that stands, unless the new one wins by more than the doubt between them, and

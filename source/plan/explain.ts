@@ -18,7 +18,9 @@ const bases = ['measured', 'learned', 'guessed'] as const;
 
 type Work = Pick<Forecast, 'jobs' | 'cpuSeconds'>;
 
-/** The shares of the work that are compiles that ran, that follow from such, and that are guessed. */
+/**
+ * The shares of the work that are compiles that ran, that follow from such, and that are guessed.
+ */
 export function basisShares({jobs, cpuSeconds}: Work): Record<Basis, number> {
 	const shareOf = (basis: Basis): number =>
 		sum(jobs, job => (job.basis === basis ? job.cpuSeconds : 0)) / (cpuSeconds || 1);
@@ -42,7 +44,9 @@ export function rangeOf({wallSeconds, doubt}: Pick<Forecast, 'wallSeconds' | 'do
 	return {low: wallSeconds / factor, high: wallSeconds * factor};
 }
 
-/** The highest total of the running jobs' peaks in each of `points` equal stretches of the build. */
+/**
+ * The highest total of the running jobs' peaks in each of `points` equal stretches of the build.
+ */
 export function memoryOverTime({schedule, wallSeconds}: Forecast, points: number): number[] {
 	const changes = schedule.flatMap(({job, start, end}) => [
 		{time: start, bytes: job.bytes},

@@ -16,7 +16,9 @@ export function sparesOf(families: Family[]): number {
 	return areFewAndMerged ? 1 : sparesPerSwap;
 }
 
-/** Every compile that holds instances, whether it is one of our shards or a file of the project's. */
+/**
+ * Every compile that holds instances, whether it is one of our shards or a file of the project's.
+ */
 export const instanceJobs = ({jobs}: Pick<Forecast, 'jobs'>): Job[] =>
 	jobs.filter(({kind}) => kind === 'shard' || kind === 'whole');
 

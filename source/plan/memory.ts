@@ -10,7 +10,9 @@ export const usableMemory = ({memory}: Pick<Limits, 'memory'>): number =>
 
 export type PooledTargets = Pick<Workload, 'targets' | 'pools' | 'needs'>;
 
-/** The largest jobs that the pools let run together, largest first. `jobs` are largest first too. */
+/**
+ * The largest jobs that the pools let run together, largest first. `jobs` are largest first too.
+ */
 export function* largestTogether(jobs: Job[], {depths, poolOf}: Pooling): Generator<Job> {
 	const counts = new Map<string | undefined, number>();
 	for (const job of jobs) {

@@ -15,7 +15,9 @@ export class Dice {
 	}
 }
 
-/** Two shards after `from` has given some items to `to`, and perhaps taken some back. None is empty. */
+/**
+ * Two shards after `from` has given some items to `to`, and perhaps taken some back. None is empty.
+ */
 export function trade(from: Item[], to: Item[], dice: Dice): Item[][] {
 	const given = new Set(someOf(from, dice));
 	const taken = new Set(dice.roll() < 0.5 ? someOf(to, dice) : []);

@@ -2,7 +2,9 @@ import {descending, groupBy} from '../support/collections.ts';
 import {settledJob, sparesOf} from './jobs.ts';
 import type {Family, Job, Layout, Target, Workload} from './types.ts';
 
-/** Every job of a build, in starting order. The hook puts a target's shards first, longest first. */
+/**
+ * Every job of a build, in starting order. The hook puts a target's shards first, longest first.
+ */
 export function jobsOf(workload: Workload, layout: Layout): Job[] {
 	const jobs = [...workload.steps];
 	for (const target of workload.targets) {

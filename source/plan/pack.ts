@@ -62,8 +62,8 @@ function cutPart({template, items}: Part, ways: number): Part[] {
 export type Filled = {shard: OpenShard; rest: Part[]};
 
 /**
- * One shard's worth: whole parts while they fit and then, with `cutsParts`, some of one more. A part
- * too large for any shard is always cut, and a shard always gets at least one instance.
+ * One shard's worth: whole parts while they fit and then, with `cutsParts`, some of one more. A
+ * part too large for any shard is always cut, and a shard always gets at least one instance.
  */
 export function fillShard(setup: Load, parts: Part[], room: Load, cutsParts: boolean): Filled {
 	const shard = new OpenShard(setup);

@@ -2,17 +2,21 @@ import {descending, groupBy, sum} from '../support/collections.ts';
 import {costOfAdding} from './shard-load.ts';
 import type {Family, Group, Item} from './types.ts';
 
-/** Instances that share enough to be packed as one, with their seconds once the template is paid. */
+/**
+ * Instances that share enough to be packed as one, with their seconds once the template is paid.
+ */
 export type Part = {items: Item[]; template: Group; seconds: number};
 
-/** A shape that costs less than this share of one of its rows is no reason to keep rows together. */
+/**
+ * A shape that costs less than this share of one of its rows is no reason to keep rows together.
+ */
 const bindingShare = 0.25;
 
 /**
  * One template after another, and its dearest parts first. Neighbouring rows tend to cost alike, so
- * those that are priced the same are scattered: an unknown dear stretch of a list then lands in many
- * shards. A part holds its row at every call, which spreads an unknown dear call in the same way.
- * Merged files keep their order, in which alike files stand side by side.
+ * those that are priced the same are scattered: an unknown dear stretch of a list then lands in
+ * many shards. A part holds its row at every call, which spreads an unknown dear call in the same
+ * way. Merged files keep their order, in which alike files stand side by side.
  */
 export function partsOf({isMerged}: Pick<Family, 'isMerged'>, items: Item[]): Part[] {
 	const byTemplate = groupBy(items, item => item.shares[0]);

@@ -6,7 +6,9 @@ import type {Job, Limits, MemoryPool} from './types.ts';
 /** Targets whose largest compiles differ by less than this share a pool. */
 const tierRatio = 1.5;
 const dividesTried = 2;
-/** Of the most that the heavy targets could have, the shares to try. The light ones get the rest. */
+/**
+ * Of the most that the heavy targets could have, the shares to try. The light ones get the rest.
+ */
 const heavyShares = [1, 0.7, 0.35];
 
 /**
@@ -65,7 +67,9 @@ function dividesOf(peaks: number[]): number[] {
 		.map(({count}) => count);
 }
 
-/** The largest number from 1 to `most` that holds, or 0. What holds also does for smaller numbers. */
+/**
+ * The largest number from 1 to `most` that holds, or 0. What holds also does for smaller numbers.
+ */
 function lastThatHolds(most: number, holds: (value: number) => boolean): number {
 	let low = 0;
 	let high = most;

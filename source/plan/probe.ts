@@ -14,7 +14,10 @@ export function probeJobs(families: Family[]): Job[] {
 		.flatMap(family => samplesOf(family).map(items => shardJob(family, items)));
 }
 
-/** One instance, one row at every call, and several rows at one call: enough to tell the costs apart. */
+/**
+ * One instance, one row at every call, and several rows at one call: enough to tell the costs
+ * apart.
+ */
 function samplesOf({items}: Family): Item[][] {
 	const rows = [...groupBy(items, item => item.group).values()];
 	const spread = unique(samplePlaces.map(place => rows[Math.floor(place * rows.length)]));

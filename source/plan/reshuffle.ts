@@ -13,9 +13,9 @@ export function originsOf(built: Layout): Origins {
 }
 
 /**
- * A build measures each shard as a whole, and only estimates its rows. A plan that mixes the rows of
- * built shards loses what was measured and ends later than predicted, so it is charged these seconds.
- * A shard is taken to be the built one that gave it the most instances.
+ * A build measures each shard as a whole, and only estimates its rows. A plan that mixes the rows
+ * of built shards loses what was measured and ends later than predicted, so it is charged these
+ * seconds. A shard is taken to be the built one that gave it the most instances.
  */
 export function reshuffleSeconds(items: Item[], workSeconds: number, origins: Origins): number {
 	if (origins.size === 0 || items.length === 0) return 0;

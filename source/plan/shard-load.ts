@@ -2,7 +2,9 @@ import type {Family, Group, Item, Load} from './types.ts';
 
 const nothingPaid: ReadonlySet<Group> = new Set();
 
-/** The cost model of every packer: each item's own work, and the shared work that is not yet paid. */
+/**
+ * The cost model of every packer: each item's own work, and the shared work that is not yet paid.
+ */
 export function costOfAdding(items: readonly Item[], paid = nothingPaid): Load {
 	const added = new Set<Group>();
 	let seconds = 0;

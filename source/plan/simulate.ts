@@ -29,7 +29,7 @@ export function* searchForecast(
 		...simulate(project, {jobs, largestFirst, pools, cores: limits.jobs}),
 		safeJobs,
 	});
-	// One pool of the safe depth never holds this build back. Beside several of the project's, it may.
+	// A pool of the safe depth never holds this build back, except beside those of the project.
 	const isMixed = new Set(project.targets.map(({pool}) => pool)).size > 1;
 	if (safeJobs >= limits.jobs && !(isMixed && needsPools(safeJobs, limits))) return run([]);
 

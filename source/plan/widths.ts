@@ -11,8 +11,8 @@ const largestShardBytes = 6 * 2 ** 30;
 const widthsEstimated = 48;
 
 /**
- * The widths worth packing for, most promising first. Where memory is short, more slots mean smaller
- * shards and more set-ups, so fewer slots can be faster.
+ * The widths worth packing for, most promising first. Where memory is short, more slots mean
+ * smaller shards and more set-ups, so fewer slots can be faster.
  */
 export function widthsToTry(
 	workload: Workload,

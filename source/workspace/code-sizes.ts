@@ -9,8 +9,9 @@ import {cached, groupBy, sum} from '../support/collections.ts';
 import {isFile} from '../support/files.ts';
 
 /**
- * For each instance of a shard, the bytes of code that it put into the object: its kernels, or where
- * there are none, its functions. A shard's time is known only as a whole, and these say who took it.
+ * For each instance of a shard, the bytes of code that it put into the object: its kernels, or
+ * where there are none, its functions. A shard's time is known only as a whole, and these say who
+ * took it.
  */
 export function codeSizesOf({job, command}: Compile, buildPath: string): number[] | undefined {
 	const object = path.resolve(buildPath, command.output);

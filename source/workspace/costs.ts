@@ -1,8 +1,9 @@
 import path from 'node:path';
 import {fingerprintOf} from '../cost/certainty.ts';
-import {compilesIn, fitFamily, maximumObservations} from '../cost/fit.ts';
+import {fitFamily, maximumObservations} from '../cost/fit.ts';
 import {familyKey, fileKey} from '../cost/keys.ts';
 import {concurrency, passWeight} from '../cost/passes.ts';
+import {compilesIn} from '../cost/table.ts';
 import type {Cost, CostTable, FamilyCosts, Observation} from '../cost/types.ts';
 import {type BuiltSource, piecesWithCommands} from '../lists/sources.ts';
 import type {CompileCommand} from '../model/compile.ts';

@@ -41,7 +41,10 @@ export function learnFromBuild(
 
 const idOf = ({instance}: Item): string => instance.id;
 
-/** By what each adds to a shard that has only its template. A row is named once, at its dearest call. */
+/**
+ * By what each adds to a shard that has only its template. A row is named once, at its dearest
+ * call.
+ */
 function dearestInstances(items: Item[], root: string): DearInstance[] {
 	const priced = items.map(item => ({item, ...costOfAdding([item], new Set([item.shares[0]]))}));
 	const dearestFirst = descending(priced, ({seconds}) => seconds);
@@ -120,9 +123,9 @@ function hostShareOf({passes}: Sampled, {devicePasses}: Toolchain): number | und
 }
 
 /**
- * Shares a compile out among its rows by their instantiation time. The back end cannot be told apart
- * by row, so it is taken to follow the front end. The first row is left out: it is charged for
- * everything that the rows share.
+ * Shares a compile out among its rows by their instantiation time. The back end cannot be told
+ * apart by row, so it is taken to follow the front end. The first row is left out: it is charged
+ * for everything that the rows share.
  */
 function tracedRows(items: Item[], traces: Trace[], {seconds, isLean}: Observation): Observation[] {
 	const timeOf = (item: Item): number =>

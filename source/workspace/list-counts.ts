@@ -8,7 +8,9 @@ import type {Project} from './load.ts';
 
 type Counts = Record<string, number>;
 
-/** The counts that sources fix themselves, and then the user's, by the full names of their lists. */
+/**
+ * The counts that sources fix themselves, and then the user's, by the full names of their lists.
+ */
 export function resolveCounts(
 	counts: Counts,
 	lists: List[],
@@ -25,7 +27,9 @@ export function resolveCounts(
 	return Object.fromEntries([...own, ...chosen]);
 }
 
-/** A list may be named without the file that tells it from its namesakes, and then means them all. */
+/**
+ * A list may be named without the file that tells it from its namesakes, and then means them all.
+ */
 function resolveName(name: string, lists: List[], root: string): string[] {
 	const isFileOf = ({sources}: List): boolean =>
 		sources.length === 1 && sources.some(source => displayPath(root, source.path) === name);

@@ -54,10 +54,12 @@ function* choiceNotices(dropped: Dropped, root: string): Generator<string> {
 
 	const nearestOnly = reducedToNearest.flatMap(({instances}) => instances.slice(0, 1));
 	if (nearestOnly.length > 0) {
-		yield `Only the row nearest to a generic one stays, and may not support every problem: ${listsOf(nearestOnly)}`;
+		const lists = listsOf(nearestOnly);
+		yield `Only the row nearest to a generic one stays, which may not fit every problem: ${lists}`;
 	}
 	if (unclear.length > 0) {
-		yield `Kept ${plural(unclear.length, 'instance')} whose types name no precision: ${listsOf(unclear)}`;
+		const count = plural(unclear.length, 'instance');
+		yield `Kept ${count} whose types name no precision: ${listsOf(unclear)}`;
 	}
 	if (fixed.length > 0) {
 		yield `Kept ${plural(fixed.length, 'instance')} that cannot be turned off: ${listsOf(fixed)}`;
@@ -73,7 +75,8 @@ function* memoryNotices({jobs, pools, safeJobs}: Forecast, limits: Limits): Gene
 	const budget = formatBytes(memory);
 	if (heavy && light) {
 		const targets = firstFew(heavy.targets, 2, 'more target').join(', ');
-		yield `To fit in ${budget}, ${plural(heavy.depth, 'compile')} at a time for ${targets}, and ${light.depth} for the rest`;
+		const few = `${plural(heavy.depth, 'compile')} at a time for ${targets}`;
+		yield `To fit in ${budget}, ${few}, and ${light.depth} for the rest`;
 	} else if (heavy) {
 		yield `Only ${plural(heavy.depth, 'job')} at a time fit in ${budget}`;
 	}

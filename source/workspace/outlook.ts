@@ -12,13 +12,20 @@ import {type Planning, preparePlanning} from './planning.ts';
 import {reconfigureSeconds} from './pricing.ts';
 import {builtAt, searchWrittenLayout, type WrittenLayout} from './written.ts';
 
-/** What plain ninja does with the project as it is: no shards, no lean pass, and no limit of ours. */
+/**
+ * What plain ninja does with the project as it is: no shards, no lean pass, and no limit of ours.
+ */
 export type Baseline = Forecast & {exceedsMemory: boolean};
 
-/** Wall seconds that add up to the whole gain. `memory` is what keeping to the budget gives back. */
+/**
+ * Wall seconds that add up to the whole gain. `memory` is what keeping to the budget gives back.
+ */
 export type Gains = Record<'lean' | 'turnedOff' | 'merging' | 'splitting' | 'memory', number>;
 
-/** What a change costs once. `recompileSeconds` is the CPU time of the built compiles that it discards. */
+/**
+ * What a change costs once. `recompileSeconds` is the CPU time of the built compiles that it
+ * discards.
+ */
 export type Price = {reconfigureSeconds: number; recompiles: number; recompileSeconds: number};
 
 /** All wall times include ninja's time to load the build. */

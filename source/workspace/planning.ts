@@ -1,3 +1,4 @@
+import {worthwhileGain} from '../cost/certainty.ts';
 import type {Choices} from '../model/choices.ts';
 import {forcedBy} from '../plan/assign.ts';
 import {holdBack, isClearlyFaster} from '../plan/decide.ts';
@@ -7,6 +8,7 @@ import {type PartialLayout, type Plan, type PlanRequest, searchPlan} from '../pl
 import type {Family, Item, Layout, Limits} from '../plan/types.ts';
 import {detectMachine} from '../project/machine.ts';
 import type {KnownCosts} from '../state/costs.ts';
+import {sum} from '../support/collections.ts';
 import {displayPath} from '../support/files.ts';
 import {finish, type Steps} from '../support/steps.ts';
 import {resolveCounts} from './list-counts.ts';
@@ -104,7 +106,10 @@ function assemble(
 	};
 }
 
-/** The same choices, on the project as it is now. A quick reload looks for no new file until CMake has run. */
+/**
+ * The same choices, on the project as it is now. A quick reload looks for no new file until CMake
+ * has run.
+ */
 export function reloadPlanning({project, overrides}: Planning, isQuick = false): Planning {
 	const {root: source, buildPath: build, presets} = project;
 	const options = {source, build, presets, overrides, forgetsStored: true};
@@ -160,7 +165,8 @@ export function* searchPlanFor(planning: Planning, options: PlanOptions = {}): S
 			isBuilt && isAsRequested(family, jobs) && !outgrowsBudget(family, shards),
 	);
 	const plan = yield* searchPlan({...request, pinned, priceSeconds: reconfigureSeconds(project)});
-	if (pinned.size === 0 || plan.heldBack || isQuick) return plan;
+	const pinnedSeconds = sum(pinned.keys(), family => sum(family.whole, job => job.cpuSeconds));
+	if (pinnedSeconds < worthwhileGain * plan.cpuSeconds || plan.heldBack || isQuick) return plan;
 	const unpinned = yield* searchPlan({...request, isQuick: true});
 	return isClearlyFaster(unpinned, plan) ? holdBack(plan, unpinned, 'built') : plan;
 }
@@ -181,7 +187,10 @@ function builtShards(written: WrittenLayout): Layout {
 	);
 }
 
-/** Tells whether a family is as today's choices ask. One that was never planned is, unless they force a swap. */
+/**
+ * Tells whether a family is as today's choices ask. One that was never planned is, unless they
+ * force a swap.
+ */
 function requestTest({project, choices, workload}: Planning) {
 	// A new budget alone is no reason to recompile.
 	const {memory} = project.stored?.choices ?? choices;

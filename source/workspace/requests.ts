@@ -10,7 +10,9 @@ export function selectionKey({arch = [], precision = [], genericOnly = [], keepN
 	return JSON.stringify([arch, precision, genericOnly, ...(keepNearest ? ['nearest'] : [])]);
 }
 
-/** A digest of the choices that decide a source's shards. A plan is kept only while it is the same. */
+/**
+ * A digest of the choices that decide a source's shards. A plan is kept only while it is the same.
+ */
 export function requestReader(choices: Choices, lists: List[]): (source: BuiltSource) => string {
 	const {strategy = 'balanced', shards, memory, listShards = {}} = choices;
 	const byPrecision = Object.entries(listShards).filter(([name]) => parsePrecision(name));

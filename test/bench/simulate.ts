@@ -1,48 +1,41 @@
-// Simulates each strategy on larger machines, from the costs that a build directory has learned. It compiles nothing.
+// Simulates each strategy on larger machines, from the costs that a build directory has learned.
+// It compiles nothing.
 // Usage: npx tsx test/bench/simulate.ts <shard-tui options, such as -B and --only>
 import {columns} from '../../source/support/text.ts';
 import {shardTui} from './tool.ts';
 
-const rows = [
-	[
-		'jobs',
-		'balanced s',
-		'bound s',
-		'over bound',
-		'set by',
-		'unsharded s',
-		'modulo 4 s',
-		'modulo 16 s',
-	],
+const gigabytesPerJob = 4;
+const heading = [
+	'jobs',
+	'balanced s',
+	'range s',
+	'bound s',
+	'set by',
+	'plain ninja s',
+	'modulo 4 s',
+	'modulo 16 s',
 ];
-for (const jobs of [8, 32, 128, 512]) {
+const whole = seconds => seconds.toFixed(0);
+
+async function rowFor(jobs) {
+	const machine = ['--jobs', String(jobs), '--memory', `${gigabytesPerJob * jobs}G`];
 	const plan = (...options) =>
-		shardTui(
-			'plan',
-			...process.argv.slice(2),
-			'--rebalance',
-			'--jobs',
-			String(jobs),
-			'--memory',
-			`${4 * jobs}G`,
-			...options,
-		);
-	const {wallSeconds, lowerBoundSeconds, lowerBoundCause, unshardedWallSeconds} = await plan(
-		'--strategy',
-		'balanced',
-	);
+		shardTui('plan', ...process.argv.slice(2), '--rebalance', ...machine, ...options);
 	const modulo = async shards =>
-		(await plan('--strategy', 'modulo', '--shards', shards)).wallSeconds.toFixed(0);
-	const excess = `${(100 * (wallSeconds / lowerBoundSeconds - 1)).toFixed(0)}%`;
-	rows.push([
+		whole((await plan('--strategy', 'modulo', '--shards', shards)).wallSeconds);
+	const balanced = await plan('--strategy', 'balanced');
+	return [
 		String(jobs),
-		wallSeconds.toFixed(0),
-		lowerBoundSeconds.toFixed(0),
-		excess,
-		lowerBoundCause,
-		unshardedWallSeconds.toFixed(0),
+		whole(balanced.wallSeconds),
+		`${whole(balanced.range.low)} to ${whole(balanced.range.high)}`,
+		whole(balanced.lowerBoundSeconds),
+		balanced.lowerBoundCause,
+		whole(balanced.unshardedWallSeconds) + (balanced.baselineExceedsMemory ? '*' : ''),
 		await modulo('4'),
 		await modulo('16'),
-	]);
+	];
 }
-console.log(['Simulated', ...columns(rows, 'rrrrlrrr')].join('\n'));
+
+const rows = [heading];
+for (const jobs of [8, 32, 128, 512]) rows.push(await rowFor(jobs));
+console.log(['Simulated', ...columns(rows, 'rrrrlrrr'), '* may run out of memory'].join('\n'));

@@ -1,8 +1,9 @@
 import test from 'ava';
-import {compilesIn, fitFamily} from '../../source/cost/fit.ts';
+import {fitFamily} from '../../source/cost/fit.ts';
 import {familyKey} from '../../source/cost/keys.ts';
 import {CostModel} from '../../source/cost/model.ts';
 import {concurrency, passWeight, scaleOf} from '../../source/cost/passes.ts';
+import {compilesIn} from '../../source/cost/table.ts';
 import {shardJob} from '../../source/plan/jobs.ts';
 import {makePlan} from '../../source/plan/planner.ts';
 import {buildWorkload} from '../../source/plan/workload.ts';
