@@ -1,8 +1,7 @@
 import path from 'node:path';
 import {lastBuild} from '../project/last-build.ts';
 import {type LogEntry, readNinjaLog} from '../project/ninja-log.ts';
-import {type BuildRecord, buildIds, nameOfOutput, readBuild} from '../state/history.ts';
-import {isOwnStep} from '../state/paths.ts';
+import {type BuildRecord, buildIds, isWork, nameOfOutput, readBuild} from '../state/history.ts';
 import {largest} from '../support/collections.ts';
 import {UserError} from '../support/errors.ts';
 import {statOf} from '../support/files.ts';
@@ -25,7 +24,7 @@ export function readLastBuild(buildPath: string): BuildRecord {
 }
 
 function isAfter(entry: LogEntry, profiled: BuildRecord, loggedAt: number): boolean {
-	if (isOwnStep(entry.output)) return false;
+	if (!isWork(entry.output)) return false;
 	const profiledUntil = Date.parse(profiled.startedAt) / 1000 + profiled.wallSeconds + 1;
 	if (entry.mtimeSeconds > 0) return entry.mtimeSeconds > profiledUntil;
 	// A reconfigure also writes the log, so its time alone proves no later build.

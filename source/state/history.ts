@@ -3,7 +3,7 @@ import path from 'node:path';
 import * as z from 'zod';
 import {UserError} from '../support/errors.ts';
 import {namesIn} from '../support/files.ts';
-import {statePaths} from './paths.ts';
+import {isOwnStep, statePaths} from './paths.ts';
 import {readStored, writeStored} from './stored.ts';
 
 const amount = z.number();
@@ -112,3 +112,7 @@ export function readBuild(buildPath: string, id: number): BuildRecord {
 /** An object's path without its target's directory. */
 export const nameOfOutput = (output: string): string =>
 	output.replace(/^.*CMakeFiles\/[^/]+\.dir\//, '');
+
+/** Steps that only look for changes, such as CMake's check of its globs, run in idle builds too. */
+export const isWork = (output: string): boolean =>
+	!isOwnStep(output) && !output.endsWith('CMakeFiles/cmake.verify_globs');

@@ -3,6 +3,7 @@ import {readBuildGraph} from '../../source/project/build-graph.ts';
 import {
 	buildTest,
 	built,
+	cmakeLists,
 	configured,
 	makeProject,
 	sample,
@@ -57,7 +58,8 @@ buildTest("ninja's own log, or a probe, gives the first costs", async t => {
 });
 
 buildTest('shards that are built stay, whatever the costs or the job count now say', async t => {
-	const project = await configured(t);
+	const globbing = cmakeLists('file(GLOB headers CONFIGURE_DEPENDS include/*)');
+	const project = await configured(t, {'CMakeLists.txt': globbing});
 	await project.run('build', '--jobs', '4');
 	t.deepEqual((await project.json('build', '--jobs', '1')).jobs, []);
 });

@@ -5,8 +5,7 @@ import {discardOvertaken} from '../../build/staleness.ts';
 import {type Traces, Tracing} from '../../build/tracing.ts';
 import type {Written} from '../../overlay/write.ts';
 import type {Compile} from '../../plan/types.ts';
-import {type BuildRecord, saveBuild} from '../../state/history.ts';
-import {isOwnStep} from '../../state/paths.ts';
+import {type BuildRecord, isWork, saveBuild} from '../../state/history.ts';
 import {isFile} from '../../support/files.ts';
 import {catchingInterrupts} from '../../support/interrupts.ts';
 import {turnedOff} from '../../workspace/notices.ts';
@@ -106,7 +105,7 @@ async function collectTraces(
 
 /** A build that did nothing would only hide the last real one from `report`. */
 function keepRecord(buildPath: string, record: BuildRecord): BuildRecord {
-	const didWork = record.failures.length > 0 || record.jobs.some(({output}) => !isOwnStep(output));
+	const didWork = record.failures.length > 0 || record.jobs.some(({output}) => isWork(output));
 	return didWork || record.id > 0 ? saveBuild(buildPath, record) : {...record, jobs: []};
 }
 
