@@ -3,9 +3,10 @@ import type {CompileCommand} from '../model/compile.ts';
 import type {Progress} from '../model/progress.ts';
 import type {BuildDirectory} from '../project/locate.ts';
 import {readNinjaLog} from '../project/ninja-log.ts';
+import {statePaths} from '../state/paths.ts';
 import {groupBy, unique} from '../support/collections.ts';
 import {UserError} from '../support/errors.ts';
-import {displayPath, statOf, versionOf} from '../support/files.ts';
+import {displayPath, isInside, statOf, versionOf} from '../support/files.ts';
 import {lastLines, run} from '../support/run.ts';
 import {printable} from '../support/text.ts';
 import type {Project} from '../workspace/load.ts';
@@ -22,13 +23,13 @@ export async function runGenerators(selection: Selection, progress: Progress): P
 	const {build, ungenerated, originalCommands} = selection;
 	if (!build) return false;
 
-	const missing = ungenerated.map(command => targetName(build, command));
+	// What shard-tui generates itself is written next, and its step may be the thing to repair.
+	const {directory} = statePaths(build.path);
+	const isProjects = (command: CompileCommand): boolean => !isInside(directory, command.file);
+	const missing = ungenerated.filter(isProjects).map(command => targetName(build, command));
+	const existing = findWorthChecking(build, originalCommands.filter(isProjects));
 	const forIncludes = targetsForMissingIncludes(selection);
-	const targets = unique([
-		...missing,
-		...forIncludes,
-		...findWorthChecking(build, originalCommands),
-	]);
+	const targets = unique([...missing, ...forIncludes, ...existing]);
 	if (targets.length === 0) return false;
 	if (missing.length + forIncludes.length > 0) progress.onStep?.('Generating sources');
 
