@@ -97,6 +97,8 @@ function listIn(
 	if (!include) return undefined;
 	const {tree, flags} = context;
 	const isHeader = headerExtension.test(path.extname(include.name));
+	// Without a command there is no search path, and a header is found only by a slow guess.
+	if (isHeader && !flags) return undefined;
 	const found = tree.resolve(file.path, include, new Headers(file.path, context).directories);
 	if (found === undefined) {
 		const isList = flags && include.name.endsWith('.inst') && directive.guards.length === 0;

@@ -29,8 +29,15 @@ export const statementsFormat: FileFormat = {
 	read,
 };
 
-const signOfList =
-	/^[ \t]*template\s+\w|^[A-Z][A-Z\d_]{3,}\s*[(;]|instantiate\w*\s*\(|INSTANTIATE|\.inst[">]/m;
+const signOfList = new RegExp(
+	[
+		String.raw`^[ \t]*template\s+\w`,
+		String.raw`^(?!\w*TEST)[A-Z][A-Z\d_]{3,}\s*[(;]`,
+		String.raw`instantiate\w{0,80}\s*\(|INSTANTIATE(?!\w{0,80}TEST)`,
+		String.raw`\.inst[">]`,
+	].join('|'),
+	'm',
+);
 const specialisations = /^[ \t]*template\s*<\s*>/gm;
 /** A generator often specialises a kernel's launcher together with a name or a size. */
 const functionsOfOneInstance = 3;
