@@ -22,7 +22,7 @@ try {
 	await timeOriginalBuild();
 	// With CI or NO_COLOR set, the screens would have no colour.
 	const env = {FORCE_COLOR: '1', NO_COLOR: ''};
-	const terminal = await startTerminal(demo, ['--strategy', 'balanced'], {...size, env});
+	const terminal = await startTerminal(demo, [], {...size, env});
 	await tour(terminal).finally(terminal.close);
 } finally {
 	fs.rmSync(scratch, {recursive: true});
@@ -35,6 +35,8 @@ async function timeOriginalBuild(): Promise<void> {
 	console.log('Building the demo as it is');
 	const plainly = ['--backend', backend, '--strategy', 'none', '--no-lean'];
 	await execa(process.execPath, [cli, 'demo', demo, ...plainly]);
+	// This forgets the two choices, and keeps the measurements.
+	await execa(process.execPath, [cli, 'restore', '-C', demo]);
 	await execa('ninja', ['-C', path.join(demo, 'build'), '-t', 'clean']);
 }
 
@@ -51,10 +53,13 @@ async function tour(terminal: Awaited<ReturnType<typeof startTerminal>>): Promis
 	console.log('Recording the planner');
 	await show([], /whole build/, 4, 'planner');
 	await show(['Enter'], /list, by time/, 2.5, 'lists');
+	const lines = (await terminal.screen()).split('\n');
+	const rowOf = (text: string): number => lines.findIndex(line => line.includes(text));
+	const toGemm = Array.from({length: rowOf('gemm_tiles ') - rowOf('›')}, () => 'Down');
+	await show(toGemm, /›gemm_tiles/, 1.2);
 	await show(['Enter'], /line +cost/, 3, 'instances');
 	await show(['Escape'], /list, by time/, 0.6);
-	await show(['+'], /‹ \d+ ›/, 1);
-	await show(['+'], /‹ \d+ ›/, 1);
+	await show(['+'], /‹ \d+ ›/, 1.5);
 	await show(['a'], /all automatic/, 1);
 	await show(['Escape', 'o'], /Space turns off/, 2.5, 'options');
 	await show(['Escape'], /whole build/, 1);

@@ -1,6 +1,7 @@
 import {Box, Text} from 'ink';
 import {createContext, type ReactElement, type ReactNode, use} from 'react';
-import {type Cut, truncate, widthOf} from '../text/cells.ts';
+import {type Cut, truncate} from '../text/cells.ts';
+import widthOf from '../text/width.ts';
 import {type Tone, tones} from '../theme.ts';
 import {Area, type Size, useSize} from './area.tsx';
 

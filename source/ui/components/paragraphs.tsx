@@ -1,8 +1,9 @@
 import {Box, Text} from 'ink';
 import type {ReactElement} from 'react';
 import {largest} from '../../support/collections.ts';
-import {truncate, widthOf} from '../text/cells.ts';
+import {truncate} from '../text/cells.ts';
 import {type Paragraph, wrapParagraphs} from '../text/paragraphs.ts';
+import widthOf from '../text/width.ts';
 import {tones} from '../theme.ts';
 import {useSize} from './area.tsx';
 

@@ -1,13 +1,8 @@
 import cliTruncate from 'cli-truncate';
-import stringWidth from 'string-width';
 import {printable} from '../../support/text.ts';
+import widthOf, {isNarrow} from './width.ts';
 
 export type Cut = 'start' | 'middle' | 'end';
-
-// Measuring by grapheme is slow, and text whose characters each fill one cell does not need it.
-const isNarrow = (text: string): boolean => !/[^ -~·×…‹›←-↓─-▟⣀-⣿]/.test(text);
-
-export const widthOf = (text: string): number => (isNarrow(text) ? text.length : stringWidth(text));
 
 /** Any text as one line that cannot drive the terminal. */
 export const oneLine = (text: string): string => printable(text).replaceAll('\n', ' ');

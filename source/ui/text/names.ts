@@ -1,5 +1,6 @@
 import {descending, groupBy, largest, range, unique} from '../../support/collections.ts';
-import {truncate, widthOf} from './cells.ts';
+import {truncate} from './cells.ts';
+import widthOf from './width.ts';
 
 export type Shortener = {
 	/** What is left out of most names at this width, such as `device_*_instance`. */

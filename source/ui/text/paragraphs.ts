@@ -1,7 +1,8 @@
 import wrapAnsi from 'wrap-ansi';
 import {printable} from '../../support/text.ts';
 import type {Tone} from '../theme.ts';
-import {truncate, widthOf} from './cells.ts';
+import {truncate} from './cells.ts';
+import widthOf from './width.ts';
 
 /** Text to wrap. With a `term` it is an entry in a two-column list, where a path is cut instead. */
 export type Paragraph = {text: string; tone?: Tone; term?: string; isPath?: boolean};
