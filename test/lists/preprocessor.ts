@@ -93,3 +93,32 @@ buildTest('generated sources are read, and every other compile has a reason', as
 	);
 	t.deepEqual(loadProject({build}).pending, []);
 });
+
+const withGeneratedList = {
+	'k.hpp': `${header}#include "sizes.hpp"\n`,
+	'sizes.hpp': '#define SIZES(M) M(1); M(2)\n',
+	'a.inst.in': 'SIZES(BOTH);\n',
+	'a.cpp': '#include "k.hpp"\n#include "a.inst"\nextern "C" int first() { return f<1>(); }\n',
+	'CMakeLists.txt': `cmake_minimum_required(VERSION 3.20)
+project(p CXX)
+add_custom_command(OUTPUT a.inst DEPENDS a.inst.in
+  COMMAND \${CMAKE_COMMAND} -E copy \${CMAKE_SOURCE_DIR}/a.inst.in a.inst)
+add_library(k SHARED a.cpp a.inst)
+target_include_directories(k PRIVATE \${CMAKE_BINARY_DIR})
+`,
+};
+
+buildTest('a generated list is split, and plain ninja follows its macros', async t => {
+	const project = await makeProject(t, withGeneratedList).configure();
+	const defined = async () => {
+		const {stdout} = await project.exec('nm', ['-DC', '--defined-only', 'build/libk.so']);
+		return stdout.match(/(?<=int f<)\d+/g).sort();
+	};
+	t.regex((await project.run('build', '--shards', '2')).stdout, /Verified 4 instances/);
+	t.deepEqual(await defined(), ['1', '101', '102', '2']);
+
+	project.edit('sizes.hpp', 'M(2)', 'M(3); M(4)');
+	await project.ninja();
+	t.deepEqual(await defined(), ['1', '101', '103', '104', '3', '4']);
+	t.regex((await project.run('verify')).stdout, /Verified 6 instances/);
+});
