@@ -39,7 +39,7 @@ function addLookingCommands(program: Command): void {
 		.option('--lists', 'the instance lists, by name');
 	handle(list, async () => (await import('./list.ts')).list);
 
-	const plan = subcommand(program, 'plan', 'preview the shards and the gain; writes nothing')
+	const plan = subcommand(program, 'plan', 'preview the shards and the gain')
 		.option('--all', 'every compile that holds instances, not only the longest')
 		.option('--save <file>', 'save the plan, for a team to commit');
 	handle(plan, async () => (await import('./plan.ts')).plan);
