@@ -159,5 +159,10 @@ export function traitsOf({text, kernel, group}: Instance, source: Source): Trait
 	return {kind, weight, keys: keysWith(`${kernel} ${numbers.slice(0, numbersInShape).join()}`)};
 }
 
-export const guessTerm = (term: TermKind, {kind, weight}: Traits, evidence: Evidence): Cost =>
-	apply(rules[evidence.toolchain.language][kind][term], weight * headerWeight(evidence));
+export function guessTerm(term: TermKind, {kind, weight}: Traits, evidence: Evidence): Cost {
+	const rule = rules[evidence.toolchain.language][kind][term];
+	if (kind !== 'statement') return apply(rule, weight * headerWeight(evidence));
+	// A plain row still makes a kernel, but one of a thousand statements may make next to nothing.
+	const [seconds, bytes] = apply(rule, headerWeight(evidence));
+	return [seconds * weight, bytes * weight];
+}

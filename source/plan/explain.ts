@@ -70,7 +70,7 @@ export function memoryOverTime({schedule, wallSeconds}: Forecast, points: number
 
 const reasons: Record<HeldBack['reason'], string> = {
 	built: 'that would recompile what is built; --rebalance does it',
-	price: 'one build would not repay the reconfigure; --rebalance does it',
+	price: 'one build might not repay the reconfigure; --rebalance does it',
 	doubt: 'that gain is within the doubt, and this layout was measured',
 };
 

@@ -174,8 +174,12 @@ test('the sizes in one build’s objects show which rows are dear at one call on
 
 test('with no history, siblings with elaborate rows repay a long reconfigure, and plain ones do not', t => {
 	const shardsFor = lists =>
-		makePlan({workload: workloadFor(lists), limits: roomy(2), choices: {}, priceSeconds: 33}).shards
-			.length;
+		makePlan({
+			workload: workloadFor(lists, undefined, {isLean: true}),
+			limits: roomy(2),
+			choices: {},
+			priceSeconds: 33,
+		}).shards.length;
 	t.is(shardsFor(siblings(4, 16, 44)), 2);
 	t.is(shardsFor(siblings(7, 12, 8)), 0);
 });

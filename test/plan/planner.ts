@@ -216,10 +216,10 @@ test('a draft changes only the family whose count changed', t => {
 	t.true(layout.get(b).every(items => draftFrom.layout.get(b).includes(items)));
 });
 
-test('a swap must repay its reconfigure, unless a count asks for it', t => {
+test('a swap must repay its reconfigure despite the doubt, unless a count asks for it', t => {
 	const request = {workload: workloadOf(even(16)), limits: roomy(2), choices: {}};
-	t.is(makePlan({...request, priceSeconds: 100}).shards.length, 2);
-	t.like(makePlan({...request, priceSeconds: 110}), {
+	t.is(makePlan({...request, priceSeconds: 85}).shards.length, 2);
+	t.like(makePlan({...request, priceSeconds: 95}), {
 		shards: [],
 		wallSeconds: 218,
 		heldBack: {reason: 'price', shards: 2, wallSeconds: 114},
