@@ -23,7 +23,7 @@ type Rules = Record<FileKind, Rule> & Record<InstanceKind, Record<TermKind, Rule
 
 const free: Rule = [0, 0, 0, 0];
 
-/** From compiles of tiled GPU kernels, of reductions and of sparse solvers. */
+/** From compiles of tiled GPU kernels, reductions, sparse solvers and numerical C++ libraries. */
 const rules: Record<Language, Rules> = {
 	hip: {
 		setup: [1.5, 3.5, 200, 170],
@@ -74,7 +74,7 @@ const rules: Record<Language, Rules> = {
 		},
 	},
 	'c++': {
-		setup: [0.6, 2, 100, 200],
+		setup: [0.6, 3, 100, 300],
 		file: [0.5, 3, 100, 250],
 		standIn: [0.3, 1.2, 70, 120],
 		empty: [0.03, 0, 30, 0],
@@ -86,9 +86,9 @@ const rules: Record<Language, Rules> = {
 		},
 		statement: {
 			template: [0.1, 0.5, 2, 20],
-			shape: [0.05, 0.3, 1, 5],
+			shape: [0.05, 0.1, 1, 3],
 			group: free,
-			instance: [0.7, 2, 6, 25],
+			instance: [0.7, 0.3, 6, 10],
 		},
 		merged: {
 			template: [0.2, 1, 2, 40],

@@ -1,6 +1,6 @@
 import type {Source} from '../lists/types.ts';
 import type {Instance} from '../model/instance.ts';
-import {cached, groupBy, median, sum, unique} from '../support/collections.ts';
+import {cached, clamp, groupBy, median, sum, unique} from '../support/collections.ts';
 import {
 	type Evidence,
 	guessFile,
@@ -23,6 +23,9 @@ export type Member = {
 	excessSize: number;
 };
 
+/** The least and the most that a row's size is believed to say. */
+const rowSizes = [0.1, 30] as const;
+
 export function membersOf(sources: Source[], observations: Observation[]): Map<string, Member> {
 	const sizes = sizesById(sources, observations);
 	const sizesOf = (instances: Instance[]): number[] =>
@@ -37,10 +40,10 @@ export function membersOf(sources: Source[], observations: Observation[]): Map<s
 		// The lower median, so that of two uses the larger is the exception.
 		const negated = median(sizesOf(row.map(use => use.instance)).map(size => -size));
 		const rowBytes = negated && -negated;
-		const rowSize = rowBytes && typical ? rowBytes / typical : 1;
+		const rowSize = rowBytes && typical ? clamp(rowBytes / typical, ...rowSizes) : 1;
 		for (const {instance} of row) {
 			const bytes = sizes.get(instance.id);
-			const excessSize = bytes && typical ? bytes / typical - rowSize : 0;
+			const excessSize = bytes && rowBytes && typical ? (bytes - rowBytes) / typical : 0;
 			members.set(instance.id, {instance, traits, rowSize, excessSize});
 		}
 	}

@@ -4,48 +4,58 @@ import {imagesOf} from '../objects/device/images.ts';
 import {Elf, type ElfSymbol, Unreadable} from '../objects/elf.ts';
 import {kernelSymbols} from '../objects/kernels.ts';
 import {References} from '../objects/references.ts';
-import type {Compile} from '../plan/types.ts';
+import type {Compile, Item, Job} from '../plan/types.ts';
 import {cached, groupBy, sum} from '../support/collections.ts';
 import {isFile} from '../support/files.ts';
 
 /**
- * For each instance of a shard, the bytes of code that it put into the object: its kernels, or
- * where there are none, its functions. A shard's time is known only as a whole, and these say who
- * took it.
+ * For each instance of a compile, the bytes of code that it put into the object, or 0 where that
+ * does not show. A compile's time is known only as a whole, and these say who took it.
  */
 export function codeSizesOf({job, command}: Compile, buildPath: string): number[] | undefined {
 	const object = path.resolve(buildPath, command.output);
-	const hasRoots = job.kind === 'shard' && job.items[0]?.source.format.standIn === 'dispatcher';
-	if (!hasRoots || !isFile(object)) return undefined;
+	const rootNames = job.items.flatMap(item => rootNameOf(item, job.kind) ?? []);
+	if (rootNames.length === 0 || !isFile(object)) return undefined;
 	try {
-		const ids = job.items.map(item => item.instance.id);
-		return codeSizesIn(new Elf(fs.readFileSync(object)), ids);
+		const sizes = sizesByRootName(new Elf(fs.readFileSync(object)), rootNames);
+		return sizes.size > 0 ? rootNames.map(name => sizes.get(name) ?? 0) : undefined;
 	} catch (error) {
 		if (error instanceof Unreadable) return undefined;
 		throw error;
 	}
 }
 
-/** A shard has a function of this name and the id for each instance. */
-const rootPrefix = 'shard_tui_use_';
-
-/** Code that several instances reach is shared out evenly among them. */
-function codeSizesIn(elf: Elf, ids: string[]): number[] | undefined {
-	const references = new References(elf);
-	const roots = elf.symbols.filter(({name}) => name.includes(rootPrefix));
-	const bytesOf = sizeReader(elf);
-	const reached = ids.map(id => {
-		const own = roots.filter(({name}) => name.includes(rootPrefix + id));
-		return [...references.reach(own)].filter(symbol => bytesOf(symbol) > 0);
-	});
-
-	const users = groupBy(reached.flat(), symbol => symbol);
-	const shareOf = (symbol: ElfSymbol): number => bytesOf(symbol) / (users.get(symbol)?.length ?? 1);
-	const sizes = reached.map(symbols => Math.round(sum(symbols, shareOf)));
-	return sizes.some(size => size > 0) ? sizes : undefined;
+/**
+ * A part of the mangled names of the functions from which an instance's code is reached. A shard
+ * has one for each row. Statements are told apart only by their template.
+ */
+function rootNameOf({source, instance}: Item, kind: Job['kind']): string | undefined {
+	const {standIn} = source.format;
+	if (standIn === 'remainder') return `${instance.kernel.length}${instance.kernel}I`;
+	return standIn === 'dispatcher' && kind === 'shard' ? `shard_tui_use_${instance.id}` : undefined;
 }
 
-/** In the host's code, a kernel is launched through a symbol of its own name. */
+/** For one instance with each name. Code that several reach is shared out evenly among them. */
+function sizesByRootName(elf: Elf, rootNames: string[]): Map<string, number> {
+	const references = new References(elf);
+	const bytesOf = sizeReader(elf);
+	const functions = elf.symbols.filter(({kind, isDefined}) => kind === 'function' && isDefined);
+	const users = new Map<ElfSymbol, number>();
+	const reached = new Map<string, ElfSymbol[]>();
+	for (const [rootName, instances] of groupBy(rootNames, name => name)) {
+		const roots = functions.filter(({name}) => name.includes(rootName));
+		if (roots.length === 0) continue;
+		const code = [...references.reach(roots)].filter(symbol => bytesOf(symbol) > 0);
+		for (const symbol of code) users.set(symbol, (users.get(symbol) ?? 0) + instances.length);
+		reached.set(rootName, code);
+	}
+
+	const shareOf = (symbol: ElfSymbol): number => bytesOf(symbol) / (users.get(symbol) ?? 1);
+	const sizeOf = (code: ElfSymbol[]): number => Math.max(1, Math.round(sum(code, shareOf)));
+	return new Map(Array.from(reached, ([rootName, code]) => [rootName, sizeOf(code)]));
+}
+
+/** Kernels count, or without any, functions. On the host, a kernel has a symbol of its name. */
 function sizeReader(elf: Elf): (symbol: ElfSymbol) => number {
 	const kernels = new Map<string, number>();
 	for (const image of imagesOf(elf)) {
