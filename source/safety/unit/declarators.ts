@@ -1,5 +1,5 @@
 import {type Declaration, withEmptyBraces} from './declarations.ts';
-import {readHead} from './head.ts';
+import {type Head, readHead} from './head.ts';
 
 /** One of the variables that a declaration defines. */
 export type Declarator = {
@@ -42,7 +42,7 @@ export function declaratorsOf(
 
 		const [, name, parameters] = lastName.exec(declarator) ?? [];
 		if (!name || keyword.test(name)) return [];
-		if (parameters !== undefined && isPrototype(parameters, functions.has(name))) return [];
+		if (parameters !== undefined && isPrototype(parameters, head, functions.has(name))) return [];
 		const bare = declarator.replace(/ \(.*/, '');
 		if (bare !== declarator && parameters === undefined) return [];
 		const rank = isBuiltIn(specifiers, bare) ? bare.split('[]').length - 1 : undefined;
@@ -65,12 +65,18 @@ function outlineOf(code: string, {start, end, head, bodyStart}: Declaration): st
 const withoutInitialiser = (part: string): string => part.replace(/ =(?: .*)?$/, '');
 
 const startsWithValue = /^(?:[\d"&{-]|(?:true|false|nullptr|new)\b)/;
-const holdsType = /\w \w|\w (?:[*&] ?)+(?:\||$)|\b(?:void|int|char|float|double|bool|long)\b|\. \./;
+const holdsType = [
+	/[\w>] \w/,
+	/[*&>] ?(?:\||$)/,
+	/\b(?:void|int|char|float|double|bool|long|\w+_t)\b/,
+	/\. \./,
+];
 
 /** Whether parentheses after a name hold parameters, and not the arguments of a constructor. */
-function isPrototype(inside: string, isDefinedFunction: boolean): boolean {
+function isPrototype(inside: string, head: Head, isDefinedFunction: boolean): boolean {
 	if (startsWithValue.test(inside)) return false;
-	return inside === '' || isDefinedFunction || holdsType.test(inside);
+	if (inside === '' || isDefinedFunction || head.template !== 'none') return true;
+	return holdsType.some(pattern => pattern.test(inside));
 }
 
 const numberType = /\b(?:bool|char|short|int|long|unsigned|float|double|size_t|u?int\d+_t)\b/;

@@ -107,10 +107,12 @@ function findInside(
 		// Shared memory lasts for one launch. Only the host can write constant memory, and it cannot
 		// name a local.
 		if (declarators.length === 0 || hasAttribute(statement.head, 'shared|constant')) return [];
-		const isOnDevice =
-			isDevicePass &&
-			headsAround(code, holder, start).some(outer => hasAttribute(outer, 'device|global'));
-		if (!isOwn && !isOnDevice) return [];
+		const heads = headsAround(code, holder, start);
+		const isOnDevice = isDevicePass && heads.some(outer => hasAttribute(outer, 'device|global'));
+		// In a class, parentheses after a name always hold parameters.
+		const isMethod =
+			heads.at(-1)?.kind === 'class' && /\w \([^*]/.test(statement.head.text.split(' = ')[0] ?? '');
+		if (isMethod || (!isOwn && !isOnDevice)) return [];
 		return declarators.map(declarator => ({...declarator, statement, holder, isOnDevice}));
 	});
 }

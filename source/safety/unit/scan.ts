@@ -36,7 +36,7 @@ export async function scanFamily(
 }
 
 const scan = z.object({
-	version: z.literal(1),
+	version: z.literal(2),
 	/** The files that were included, and their versions. */
 	inputs: z.array(z.string()),
 	stamp: z.string(),
@@ -97,7 +97,7 @@ async function runScan(command: CompileCommand, own: OwnText, options: ScanOptio
 	const macros = unique(passes.flatMap(pass => pass.macros));
 	const variables = passes.flatMap(pass => pass.variables);
 	return {
-		version: 1,
+		version: 2,
 		inputs,
 		stamp: stampOf(inputs),
 		text: own.digest,
