@@ -48,6 +48,8 @@ function withoutEmptyGuards(code: string): string {
 export const callText = ({parameter, type}: Call): string =>
 	isJoin(type) ? parameter : `${parameter} ${type.file.text(type.argumentSpan)}`;
 
+const fewLists = 32;
+
 type Uses = {
 	listTypes: string[];
 	/** The aliases that calls lead through. */
@@ -70,7 +72,10 @@ export function findRemovableLists(file: CppFile, uses: Uses): Declaration[] {
 	// A header may be named for its list.
 	const includes = file.directives.filter(({keyword}) => keyword === 'include');
 	const blanked = [...uses.gone, ...ownNames, ...includes].map(span => ({...span, text: ' '}));
-	const named = identifiersIn(`${applyEdits(file.code, blanked)}\n${uses.usedText}`);
+	const rest = `${applyEdits(file.code, blanked)}\n${uses.usedText}`;
+	// Searching for a few names is much quicker than cutting long rows into words.
+	const isUnnamed = lists.length <= fewLists && !lists.some(({name}) => rest.includes(name));
+	const named = identifiersIn(isUnnamed ? '' : rest);
 	const kept = new Set<Alias>();
 	for (const list of lists.toReversed()) {
 		if (!named.has(list.name) && !uses.isUsedByHeader?.(list.name)) continue;

@@ -1,7 +1,7 @@
 import {cached} from '../../support/collections.ts';
 import {digest} from '../../support/files.ts';
 import {splitBracketed, trimSpan} from '../scanner/brackets.ts';
-import {compact, type Span} from '../scanner/code.ts';
+import {blankLiterals, compact, type Span} from '../scanner/code.ts';
 import type {Guards} from '../scanner/conditions.ts';
 import {type CppFile, isConditional} from '../scanner/cpp-file.ts';
 import type {Alias} from './aliases.ts';
@@ -64,7 +64,7 @@ function readRow(file: CppFile, span: Span, guards: Guards, listKey: string): Ro
 		const reason = 'a macro or a pack may stand for any number of rows';
 		throw file.notUnderstood(span.start, reason, 'Write each row out.');
 	}
-	if (!isOneType(file.bare.slice(span.start, span.end))) {
+	if (!isOneType(blankLiterals(text))) {
 		const reason = 'this row is not one type; check its brackets and the comma after it';
 		throw file.notUnderstood(span.start, reason);
 	}
