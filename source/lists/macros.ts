@@ -14,10 +14,6 @@ import type {SourceTree} from './source-tree.ts';
 
 type Context = {tree: SourceTree; flags: Flags | undefined};
 
-/** The body of the first `#define` of a name in a file or its headers. */
-export const findDefinition = (file: string, name: string, context: Context): string | undefined =>
-	new Headers(file, context).definitionsOf(name)[0]?.body;
-
 /** Tells which guards hold for one source, in the host pass or in any device pass. */
 export function guardEvaluator(file: string, context: Context): (guards: Guards) => boolean {
 	const macros = new Macros(new Headers(file, context));

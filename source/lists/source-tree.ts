@@ -47,7 +47,7 @@ export class SourceTree {
 		}
 	}
 
-	/** Every file outside hidden, dependency and build directories. Linked directories are not entered. */
+	/** Every file outside hidden, dependency and build directories. Links are not followed. */
 	get files(): string[] {
 		this.#files ??= walk(this.root, [], true).sort();
 		return this.#files;
@@ -80,7 +80,7 @@ export class SourceTree {
 		return this.#scanned.has(file) || this.text(file).includes(word) ? this.scan(file) : undefined;
 	}
 
-	/** The included file where it lies beside its includer, which a copy elsewhere would no longer find. */
+	/** The included file where it lies beside its includer, which a copy elsewhere would miss. */
 	resolveBeside(includer: string, include: Include): string | undefined {
 		if (!include.isQuoted) return undefined;
 		const directory = path.dirname(includer);

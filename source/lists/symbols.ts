@@ -3,9 +3,12 @@ import {digest} from '../support/files.ts';
 /** The number by which generated code names an instance or a call site, in symbols and traces. */
 export const tagOf = (key: string): number => Number.parseInt(digest(key, 10), 16);
 
-/** The tag in the printed name of a fold. */
+/** Namespaces come first. The rest of a name, which may be huge, is never searched. */
+const longestPrefix = 400;
+
+/** The tag in the printed name of a loop over rows. */
 export function tagInName(name: string): number | undefined {
-	const match = /\bshard_tui_\w{6}::(?:each|step)<(\d+)/.exec(name.slice(0, 400));
+	const match = /\bshard_tui_\w{6}::(?:each|step)<(\d+)/.exec(name.slice(0, longestPrefix));
 	return match ? Number(match[1]) : undefined;
 }
 
@@ -26,6 +29,6 @@ export function parseInstanceSymbol(name: string): InstanceSymbol | undefined {
 		: {role: 'step', key, tag: Number(match[2]), later: Number(match[3])};
 }
 
-/** Follows an instance in a shard without a dispatcher, so that the object shows that the instance was compiled. */
+/** Follows an instance in a shard without a dispatcher, so that its object shows it. */
 export const instanceMarker = (id: string): string =>
 	`__attribute__((used)) static const char shard_tui_has_${id} = 0;`;

@@ -1,4 +1,4 @@
-/** One row at one call, or one statement. Keys are hashes of content, so they survive other edits. */
+/** One row at one call, or one statement. Keys are hashes of content, and survive other edits. */
 export type Instance = {
 	/** Equal for rows of one call that are built together, such as a row that is repeated. */
 	id: string;

@@ -17,11 +17,14 @@ export const guardMacros = (guards: Guards): string[] =>
 		.flat()
 		.flatMap(line => line.replace(/^#\w+/, '').match(/\b(?!defined\b)[A-Za-z_]\w*/g) ?? []);
 
+const deviceOnlyMacros = [
+	/^__(?:gfx|GFX|AMDGCN|amdgcn|AMDGPU|HIP_DEVICE_COMPILE|HIP_ARCH)/,
+	/^__(?:CUDA_ARCH(?!_LIST)|NVPTX|SYCL_DEVICE_ONLY|SPIRV)/,
+];
+
 /** The compiler sets these in its device passes, and not in its host pass. */
 export const isDeviceOnlyMacro = (name: string): boolean =>
-	/^__(?:gfx|GFX|AMDGCN|amdgcn|AMDGPU|HIP_DEVICE_COMPILE|HIP_ARCH|CUDA_ARCH(?!_LIST)|NVPTX|SYCL_DEVICE_ONLY)/.test(
-		name,
-	);
+	deviceOnlyMacros.some(pattern => pattern.test(name));
 
 /** A first look: generated code keeps the guards, and lets the compiler decide. */
 export const guardsHold = (guards: Guards, lookup: MacroLookup): boolean =>

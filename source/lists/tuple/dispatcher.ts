@@ -43,7 +43,7 @@ export function renderDispatcher(source: TupleFile, dropped: ReadonlySet<string>
 /** On the function's own line, so that a comment above it still refers to it. */
 const declareHelpers = (helpers: string, calls: Call[]): NestedEdit[] =>
 	Array.from(groupBy(calls, ({owner}) => owner).values(), ([call]) => {
-		const text = renderHelpers(helpers, call, 'declare').join(' ');
+		const text = renderHelpers(helpers, call, 'declare').replaceAll(/\n\s*/g, ' ');
 		return {...insertion(call.owner.start, `${text} /* NOLINT */ `), order: 0};
 	});
 

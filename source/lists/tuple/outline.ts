@@ -4,8 +4,8 @@ import {applyEdits, compact, type Edit, type Span, softBreak, tidy} from '../sca
 import {type CppFile, type Directive, isConditional} from '../scanner/cpp-file.ts';
 import type {Declaration} from '../scanner/declarations.ts';
 import type {Surroundings} from './aliases.ts';
+import type {Remains} from './definitions.ts';
 import {hasDebugLines, readsItsPlace} from './positions.ts';
-import type {Remains} from './remains.ts';
 
 /** A run of a shard's text. Siblings have the same common pieces, and their own in between. */
 export type Piece = {text: string; isOwn: boolean; conditional?: string};
@@ -105,7 +105,7 @@ const scopeMarks = (code: string): Piece[] =>
 		.filter(text => text !== '')
 		.map(common);
 
-/** In a function, other pragmas belong to the next statement, and an `#include` holds statements. */
+/** In a function, other pragmas belong to the next statement, and an `#include` holds some. */
 const outlastsItsPlace = ({keyword, rest}: Directive): boolean =>
 	keyword === 'pragma'
 		? /^(?:(?:GCC|clang)\s+diagnostic|nv_diag|diag_|warning|push_macro|pop_macro)/.test(rest)

@@ -7,11 +7,12 @@ import {identifiersIn, NotUnderstood} from '../scanner/code.ts';
 import type {CppFile} from '../scanner/cpp-file.ts';
 import type {Declaration} from '../scanner/declarations.ts';
 import {type Inclusion, inclusionsIn} from './aliases.ts';
+import type {Remains} from './definitions.ts';
 import type {Original} from './outline.ts';
 import {assertPlaceKnown, readsItsInclusion} from './positions.ts';
 import {callText, findRemovableLists} from './prologue.ts';
 import type {TupleFile} from './reader.ts';
-import {existsOnce, findRemains, type Remains} from './remains.ts';
+import {existsOnce, findRemains} from './remains.ts';
 
 /** A list header whose text a shard holds, so that it does not depend on the rows of others. */
 export type Pasted = Original & {

@@ -1,9 +1,10 @@
+import path from 'node:path';
 import {digest} from '../../support/files.ts';
-import {relocateIncludes} from '../relocate.ts';
+
 import {applyEdits, type Edit, identifiersIn, type Span, tidy} from '../scanner/code.ts';
 import type {CppFile} from '../scanner/cpp-file.ts';
 import type {Declaration} from '../scanner/declarations.ts';
-import type {SourceTree} from '../source-tree.ts';
+import {parseInclude, type SourceTree} from '../source-tree.ts';
 import {type Alias, parseAlias} from './aliases.ts';
 import type {Call} from './calls.ts';
 import {isJoin, isListType} from './type-names.ts';
@@ -18,12 +19,17 @@ export function prologueKey(
 	tree: SourceTree,
 	salt: string,
 ): string {
-	const edits = [
-		...removed.map(span => removal(file, span)),
-		...relocateIncludes(file, tree, tree.root),
-	];
+	const edits = [...removed.map(span => removal(file, span)), ...includesFromRoot(file, tree)];
 	return digest(withoutEmptyGuards(tidy(applyEdits(file.code, edits))) + salt);
 }
+
+/** One name may mean different headers beside different sources. */
+const includesFromRoot = (file: CppFile, tree: SourceTree): Edit[] =>
+	file.directives.flatMap(({keyword, rest, start, end}) => {
+		const include = keyword === 'include' ? parseInclude(rest) : undefined;
+		const header = include && tree.resolveBeside(file.path, include);
+		return header ? [{start, end, text: `#include "${path.relative(tree.root, header)}"`}] : [];
+	});
 
 /** Conditionals stay, since one may open inside the span and close outside it. */
 const removal = (file: CppFile, span: Span): Edit => ({

@@ -7,12 +7,13 @@ import {type Declaration, isInUnnamedNamespace} from '../scanner/declarations.ts
 import type {ReadContext} from '../types.ts';
 import {findTarget, type Surroundings} from './aliases.ts';
 import {type Call, type CallRules, findCalls, surroundingsOf} from './calls.ts';
+import type {Remains} from './definitions.ts';
 import {type Instances, listInstances} from './instances.ts';
 import {aliasesOf} from './lists.ts';
 import {assertCounterKept, assertPlaceKnown, mayName, readsItsPlace} from './positions.ts';
 import {callText, findRemovableLists, prologueKey} from './prologue.ts';
 import {assertRegistersRowByRow} from './registrar/check.ts';
-import {existsOnce, findRemains, type Remains} from './remains.ts';
+import {existsOnce, findRemains} from './remains.ts';
 
 export type TupleFile = Instances & {
 	file: CppFile;

@@ -23,8 +23,8 @@ export function renderTupleShard(first: TupleFile, parts: TuplePart[]): string {
 	const uses = parts.map(part => ({source: part.source, uses: renderUses(part, lists)}));
 	const headers = new Map(pasted.map(header => [header.start, outlineHeader(header, lists)]));
 	const pieces = interleave(
-		uses.map(({source, uses: own}) =>
-			outlineSource(source, own, lists, source === first ? headers : new Map()),
+		uses.map(({source, uses: ofSource}) =>
+			outlineSource(source, ofSource, lists, source === first ? headers : new Map()),
 		),
 	);
 	const shared = [...headers.values(), pieces].flat().filter(({isOwn}) => !isOwn);
@@ -72,7 +72,7 @@ function outlineSource(
 	const helpersFor = (declaration: Declaration): string[] =>
 		Array.from(
 			groupBy(usesIn(declaration), ({helpers}) => helpers),
-			([helpers, [{call}]]) => renderHelpers(helpers, call, 'define').join('\n'),
+			([helpers, [{call}]]) => renderHelpers(helpers, call, 'define'),
 		);
 	return outline(source, {
 		removed: source.removed,

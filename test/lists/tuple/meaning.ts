@@ -26,16 +26,20 @@ template <int N> using all = tuple_cat_t<pair<N>, conditional_t<(N > 15), pair<N
 /** Each prints `expected` in a plain build. `add` is its entry point, and `more` a sibling's. */
 const kinds = {
 	'a later overload, a static one and a specialisation are still found': {
-		expected: '1 99 77 55 ',
+		expected: '1 99 77 55 42 33 ',
 		'ranked.hpp': ranked,
 		'a.cpp': `#define BASE 0\n#include "ranked.hpp"
 int rank(K<2>) { return 99; }
 static int seventy() { return 70; }
 static int rank(K<3>) { return seventy() + 7; }
 template <> int K<4>::id() { return 55; }
+using Five = K<5>;
+int rank(Five);
+decltype(0) rank(K<6>) { return 33; }
 static int unrelated_state;
 int unrelated() { return ++unrelated_state; }
-${adding('list<K<1>, K<2>, K<3>, K<4>>')}`,
+${adding('list<K<1>, K<2>, K<3>, K<4>, K<5>, K<6>>')}`,
+		'elsewhere.cc': '#include "base.hpp"\nint rank(K<5>) { return 42; }\n',
 	},
 	'siblings see neither the overloads nor the static registrar of the other': {
 		expected: '101 102 201 299 ',
@@ -162,7 +166,8 @@ for (const compiler of ['g++', 'clang++-15']) {
 			const warnings = name.startsWith('a name') ? '-std=c++17' : strict;
 			const project = tupleProject(t, files, `${compiler} ${warnings} ${options}`);
 			project.write('main.cc', mainCalling('b.cpp' in files ? ['add', 'more'] : ['add']));
-			const plain = await runWith(project, ['main.cc', ...project.paths]);
+			const others = ['main.cc', ...Object.keys(files).filter(file => file.endsWith('.cc'))];
+			const plain = await runWith(project, [...others, ...project.paths]);
 			if (typeof expected === 'string') t.is(plain, expected);
 			else t.regex(plain, expected);
 
@@ -172,7 +177,7 @@ for (const compiler of ['g++', 'clang++-15']) {
 			t.is(new Set(sources.map(({prologue}) => prologue)).size, families ?? sources.length);
 			const {standIns, shards} = renderAll(sources, 2);
 			t.is(
-				await runWith(project, ['main.cc', ...writeAll(project, [...standIns, ...shards])]),
+				await runWith(project, [...others, ...writeAll(project, [...standIns, ...shards])]),
 				plain,
 			);
 		});
@@ -232,4 +237,67 @@ testWith('clang++-19')('an import stays in every shard', async t => {
 	const {standIns, shards} = renderAll(project.read().sources, 2);
 	const files = writeAll(project, [...standIns, ...shards]);
 	t.is(await runWith(project, ['main.cc', 'm.pcm', ...files]), '1 2 ');
+});
+
+testWith('nvcc')('nvcc accepts twins, positions, line numbers and rows that are off', async t => {
+	const project = tupleProject(
+		t,
+		{
+			'outer.hpp': '#include "inner.hpp"\n',
+			'inner.hpp': 'using far = list<K<1>,\n#ifndef NO\nK<2>,\n#endif\nK<3>>;\n',
+			'a.cpp': `${k}#include "outer.hpp"\nusing near = list<K<__LINE__>>;
+void add(Out& out) {
+  add_device_operation_instances(out, far{});
+  add_device_operation_instances(out, near{});
+}
+int main() { Out out{}; add(out); }`,
+		},
+		'nvcc -x cu -std=c++17 -Werror all-warnings',
+	);
+	const {sources} = project.read();
+	const {standIns, shards} = renderAll(sources, 1, new Set([sources[0].instances[0].id]));
+	t.is(await runWith(project, writeAll(project, [...standIns, ...shards])), '2 3 3 ');
+});
+
+testWith('clang++-15')('each pass builds the rows that its guards give it', async t => {
+	const project = tupleProject(
+		t,
+		{
+			'a.cpp': `${k}template <int N> __attribute__((global)) void kernel() {}
+template <int N> struct G { static int id() { return &kernel<N> != nullptr; } };
+using rows = list<G<1>
+#ifdef __gfx90a__
+, G<2>, G<3>
+#else
+, G<3>
+#endif
+>;
+${adding('rows')}`,
+		},
+		'clang++-15 -x hip -std=c++17 --offload-arch=gfx90a -nogpuinc -nogpulib -w',
+	);
+	project.edit('base.hpp', 'struct Out', 'extern "C" int hipLaunchKernel(...);\nstruct Out');
+	const [compiler, ...options] = project.flags.words;
+	const kernelsIn = async (file, pass) => {
+		const {stdout} = await project.exec(compiler, [
+			...options,
+			pass,
+			'-S',
+			'-emit-llvm',
+			'-o-',
+			file,
+		]);
+		return Array.from(stdout.matchAll(/^define .*kernelILi(\d)E/gm), match => match[1]).join('');
+	};
+	const built = [];
+	for (const file of writeAll(project, renderAll(project.read().sources, 2).shards)) {
+		built.push([
+			await kernelsIn(file, '--cuda-host-only'),
+			await kernelsIn(file, '--cuda-device-only'),
+		]);
+	}
+	t.deepEqual(built, [
+		['1', '1'],
+		['3', '23'],
+	]);
 });

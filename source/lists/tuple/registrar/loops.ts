@@ -80,8 +80,12 @@ function judgeInline(statements: string[], roles: Roles): Objection {
 const withRoles = (roles: Roles, more: Iterable<[string, Role]>): Roles =>
 	new Map([...roles, ...more]);
 
-const harmless =
-	/^(?:\(void\)\w+|static_cast<void>\(\w+\)|static_assert\(.*\)|using namespace [\w:]+|using [\w:]+|\w+(?:\.|->)reserve\(.*\))$/;
+const harmless = [
+	/^\(void\)\w+$|^static_cast<void>\(\w+\)$/,
+	/^static_assert\(.*\)$/,
+	/^using (?:namespace )?[\w:]+$/,
+	/^\w+(?:\.|->)reserve\(.*\)$/,
+];
 
 /** The statements that do something. The names that the others declare get their roles. */
 function findEffects(body: string, outer: Frame): {statements: string[]; frame: Frame} {
@@ -96,7 +100,7 @@ function findEffects(body: string, outer: Frame): {statements: string[]; frame: 
 		}
 		const lambda = parseLambda(statement.replace(/^(?:const )?auto \w+=/, ''));
 		const isRowHandler = lambda?.rest === '' && !findDependence(lambda.body, roles);
-		return !isRowHandler && !harmless.test(statement);
+		return !isRowHandler && !harmless.some(pattern => pattern.test(statement));
 	});
 	return {statements, frame: {...outer, roles}};
 }

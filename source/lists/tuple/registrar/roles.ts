@@ -72,9 +72,11 @@ export function findDependence(code: string, roles: Roles): string | undefined {
 }
 
 const isChanged = (name: string, code: string): boolean =>
-	new RegExp(
-		String.raw`(?:\+\+|--)${name}\b(?!->|\[)|(?<![\w.>])${name}(?:\+\+|--|[+-]=)|(?<![\w.>*])${name}=(?!=)`,
-	).test(code);
+	[
+		String.raw`(?:\+\+|--)${name}\b(?!->|\[)`,
+		String.raw`(?<![\w.>])${name}(?:\+\+|--|[+-]=)`,
+		String.raw`(?<![\w.>*])${name}=(?!=)`,
+	].some(pattern => new RegExp(pattern).test(code));
 
 /** Takes out `get<I>(list)`, `tuple_element_t<I, List>` and `list[i]`, which give one row. */
 function withoutFetches(code: string, roles: Roles): string {

@@ -10,7 +10,7 @@ export type Handover = {templateArguments: Handed[]; arguments: Handed[]};
 
 export type Signature = {templateParameters: string[]; parameters: string[]};
 
-/** How a function takes the rows: all alike, the first apart from the rest, none, or a fixed few. */
+/** How a function takes the rows: all alike, the first apart, none, or a fixed few. */
 export type Intake = 'all' | 'head' | 'none' | 'fixed';
 
 export type Binding = {intake: Intake; roles: Map<string, Role>};
