@@ -263,7 +263,9 @@ testWith('clang++-15')('each pass builds the rows that its guards give it', asyn
 	const project = tupleProject(
 		t,
 		{
-			'a.cpp': `${k}template <int N> __attribute__((global)) void kernel() {}
+			'a.cpp': `${k}struct dim3 { unsigned x, y, z; };
+extern "C" int hipLaunchKernel(const void*, dim3, dim3, void**, unsigned long, void*);
+template <int N> __attribute__((global)) void kernel() {}
 template <int N> struct G { static int id() { return &kernel<N> != nullptr; } };
 using rows = list<G<1>
 #ifdef __gfx90a__
@@ -276,7 +278,7 @@ ${adding('rows')}`,
 		},
 		'clang++-15 -x hip -std=c++17 --offload-arch=gfx90a -nogpuinc -nogpulib -w',
 	);
-	project.edit('base.hpp', 'struct Out', 'extern "C" int hipLaunchKernel(...);\nstruct Out');
+
 	const [compiler, ...options] = project.flags.words;
 	const kernelsIn = async (file, pass) => {
 		const {stdout} = await project.exec(compiler, [
