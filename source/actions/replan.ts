@@ -1,4 +1,5 @@
 import {isDeepStrictEqual} from 'node:util';
+import {precisionsOf} from '../lists/precision.ts';
 import type {Choices} from '../model/choices.ts';
 import type {Plan} from '../plan/planner.ts';
 import type {Steps} from '../support/steps.ts';
@@ -43,4 +44,12 @@ export function* draftPreview(
 export function* searchPreview({planning, account}: Preview, choice: PlanChoice): Steps<Preview> {
 	const plan = yield* searchChosenPlan(planning, choice);
 	return {planning, account, plan, outlook: yield* searchOutlook(planning, plan)};
+}
+
+/** Reads each instance's precisions ahead, which the options would otherwise do on their key. */
+export function* readPrecisions({project}: Planning): Steps<void> {
+	for (const source of project.sources) {
+		for (const instance of source.instances) precisionsOf(source, instance);
+		yield;
+	}
 }

@@ -45,13 +45,14 @@ screenTest(
 		const project = await configured(t, {
 			'include/tiles.hpp': listHeader(['Kernel<T, 4>', 'Kernel<T, 0>']),
 		});
-		const env = {VISUAL: '', EDITOR: 'echo >edited'};
+		const env = {VISUAL: '', EDITOR: 'echo editing; read typed; echo >edited "$typed"'};
 		const {press} = await openPlanner(t, project, ['--shards', '2'], {env, height: 16});
 		t.regex(await press('b', /The build failed[^]*Failed: include\/tiles\.hpp:5/), /↑↓ 12\/\d+/);
 		await press('Down', '↑↓ 13/');
-		await press('e', 'Failed');
+		await press('e', 'editing');
+		await press('text', 'Enter', 'The build failed');
 		const edited = await until(() => fs.existsSync(project.at('edited')) && project.read('edited'));
-		t.is(edited, `+5 ${project.at('include/tiles.hpp')}\n`);
+		t.is(edited, `text +5 ${project.at('include/tiles.hpp')}\n`);
 	},
 );
 

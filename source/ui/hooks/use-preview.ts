@@ -1,7 +1,7 @@
 import {setTimeout as sleep} from 'node:timers/promises';
 import {type Dispatch, useMemo} from 'react';
 import {finishReading} from '../../actions/open.ts';
-import {draftPreview, replan, searchPreview} from '../../actions/replan.ts';
+import {draftPreview, readPrecisions, replan, searchPreview} from '../../actions/replan.ts';
 import {finishInSlices} from '../../support/steps.ts';
 import type {Action} from '../reducer.ts';
 import {isOutdated, type State} from '../state.ts';
@@ -40,8 +40,14 @@ export function usePreview(state: State, dispatch: Dispatch<Action>, complain: C
 		complain,
 	);
 
-	// The first look leaves out the files that only the preprocessor can read.
 	const {project} = preview.planning;
+	useBackground(
+		!task && project,
+		signal => finishInSlices(readPrecisions(preview.planning), signal),
+		complain,
+	);
+
+	// The first look leaves out the files that only the preprocessor can read.
 	useBackground(
 		project.pending.length > 0 && !task && !reread && project,
 		async signal => {

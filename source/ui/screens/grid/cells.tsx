@@ -4,7 +4,7 @@ import {anyArchitecture} from '../../../model/architecture.ts';
 import type {Choices} from '../../../model/choices.ts';
 import {clamp, largest} from '../../../support/collections.ts';
 import {formatCount} from '../../../support/text.ts';
-import type {Grid} from '../../../workspace/grid.ts';
+import type {Grid, Cell as GridCell} from '../../../workspace/grid.ts';
 import {useSize} from '../../components/area.tsx';
 import {firstVisible} from '../../components/table.tsx';
 import {fixedCount} from '../../hooks/use-choices.ts';
@@ -13,6 +13,7 @@ import {type Tone, tones} from '../../theme.ts';
 
 type Props = {
 	readonly grid: Grid;
+	readonly counted: Grid | undefined;
 	readonly choices: Choices;
 	readonly row: number;
 	readonly column: number;
@@ -21,7 +22,7 @@ type Props = {
 const [headingWidth, shardsWidth] = [13, 22];
 
 /** The cells around the cursor, under their headings. */
-export function Cells({grid, choices, row, column}: Props): ReactElement {
+export function Cells({grid, counted, choices, row, column}: Props): ReactElement {
 	const {width, height} = useSize();
 	const cellWidth = clamp(largest(grid.architectures, name => name.length) + 6, 13, 26);
 	const room = Math.max(1, Math.floor((width - headingWidth - shardsWidth) / cellWidth));
@@ -46,16 +47,16 @@ export function Cells({grid, choices, row, column}: Props): ReactElement {
 						{checkbox(grid.isPrecisionOn(precision), precision)}
 					</Cell>
 					{architectures.map(({name, position}) => {
-						const {count, isOn, isOverride} = grid.cell(name, precision);
+						const cell = counted?.cell(name, precision);
 						const hasCursor = row === line && column === position;
 						return (
 							<Cell
 								key={name}
 								width={cellWidth}
 								hasCursor={hasCursor}
-								tone={isOn ? 'plain' : 'subdued'}
+								tone={cell?.isOn ? 'plain' : 'subdued'}
 							>
-								{`${(isOn ? formatCount(count) : 'off').padStart(8)}${isOverride ? '*' : ''}`}
+								{describeCell(cell)}
 							</Cell>
 						);
 					})}
@@ -76,6 +77,11 @@ function around(
 	return names
 		.slice(first, first + room)
 		.map((name, offset) => ({name, position: first + offset + 1}));
+}
+
+function describeCell(cell: GridCell | undefined): string {
+	const count = cell?.isOn ? formatCount(cell.count) : 'off';
+	return `${(cell ? count : '…').padStart(8)}${cell?.isOverride ? '*' : ''}`;
 }
 
 const checkbox = (isOn: boolean, name: string): string => `[${isOn ? 'x' : ' '}] ${name}`;

@@ -1,8 +1,8 @@
-import {type ReactElement, useMemo} from 'react';
+import type {ReactElement} from 'react';
 import type {Choices} from '../../../model/choices.ts';
 import {sum} from '../../../support/collections.ts';
 import {plural} from '../../../support/text.ts';
-import {findTable, gridOf, type Subject} from '../../../workspace/grid.ts';
+import {findTable, type Subject} from '../../../workspace/grid.ts';
 import {Area} from '../../components/area.tsx';
 import {Frame, useBodySize} from '../../components/frame.tsx';
 import {GainPanel, instanceMarks, useGainHeight} from '../../components/gain-panel.tsx';
@@ -13,6 +13,7 @@ import {useSession} from '../../session.ts';
 import {type Paragraph, paragraphs} from '../../text/paragraphs.ts';
 import {Cells} from './cells.tsx';
 import {explainCursor} from './explain.ts';
+import {useGrid} from './use-grid.ts';
 import {useGridKeys} from './use-grid-keys.ts';
 
 const leastExplanationRows = 2;
@@ -21,7 +22,7 @@ const leastExplanationRows = 2;
 export function GridScreen({subject}: {readonly subject?: Subject}): ReactElement {
 	const {planning} = useSession().state.preview;
 	const {project, choices, workload} = planning;
-	const grid = useMemo(() => gridOf({project, choices}, subject), [project, choices, subject]);
+	const {grid, counted} = useGrid(subject);
 	const body = useBodySize();
 	const gainHeight = useGainHeight(Math.floor(body.height / 2));
 	const inside = usePanelInside({...body, height: body.height - gainHeight});
@@ -39,7 +40,7 @@ export function GridScreen({subject}: {readonly subject?: Subject}): ReactElemen
 	const isEditedInPlace = findTable(project, subject?.table ?? '')?.isEditedInPlace;
 	const explanation = [
 		...(isEditedInPlace ? unwritten(choices) : []),
-		...explainCursor(grid, cursor),
+		...(counted ? explainCursor(counted, cursor) : []),
 	];
 	return (
 		<Frame handlers={{...rows.handlers, ...columns.handlers, ...handlers}} answers={answers}>
@@ -51,7 +52,13 @@ export function GridScreen({subject}: {readonly subject?: Subject}): ReactElemen
 				height={body.height - gainHeight}
 			>
 				<Area width={inside.width} height={cellRows}>
-					<Cells grid={grid} choices={choices} row={rows.index} column={columns.index} />
+					<Cells
+						grid={grid}
+						counted={counted}
+						choices={choices}
+						row={rows.index}
+						column={columns.index}
+					/>
 				</Area>
 				<Area width={inside.width} height={inside.height - cellRows}>
 					<Paragraphs content={explanation} />

@@ -6,12 +6,14 @@ import {choicesOf} from '../../../workspace/load.ts';
 import {Line} from '../../components/line.tsx';
 import {Panel, useBorderRows} from '../../components/panel.tsx';
 import {useSession} from '../../session.ts';
+import type {Outcome} from '../../state.ts';
 import {describeChoices} from '../../text/choices.ts';
 import {noticesOf} from '../../text/notices.ts';
+import {summarize} from '../../text/outcome.ts';
 
 /** What you change: your choices, what the next build does with them, and what you must know. */
 export function ChangePanel({height}: {readonly height: number}): ReactElement {
-	const {preview, selection} = useSession().state;
+	const {preview, selection, outcome} = useSession().state;
 	const {planning} = preview;
 	const notices = useMemo(() => noticesOf(preview), [preview]);
 	const choices = [
@@ -30,13 +32,16 @@ export function ChangePanel({height}: {readonly height: number}): ReactElement {
 		>
 			<Line>{describeNextBuild(preview)}</Line>
 			{lines > 1 && (
-				<Line tone={notice ? 'warning' : 'subdued'}>
-					{notice ?? 'Shards go into the build directory. Your source tree is not touched.'}
-				</Line>
+				<Line tone={notice ? 'warning' : 'subdued'}>{notice ?? describeCalm(outcome)}</Line>
 			)}
 		</Panel>
 	);
 }
+
+const describeCalm = (outcome: Outcome | undefined): string =>
+	outcome
+		? `Last time: ${summarize(outcome).text}. r shows the report.`
+		: 'Shards go into the build directory. Your source tree is not touched.';
 
 function describeNextBuild({planning, plan, outlook}: Preview): string {
 	if (!planning.project.build) return 'There is no build directory, so this is only a preview.';
@@ -44,6 +49,8 @@ function describeNextBuild({planning, plan, outlook}: Preview): string {
 	const {recompiles} = outlook.price;
 	const shards = plural(plan.shards.length, 'shard');
 	const swap = files > 0 ? `${shards} for ${plural(files, 'file')}` : 'No file is replaced';
+	if (outlook.commandSeconds <= planning.costs.startupSeconds)
+		return `${swap}. Every object exists.`;
 	const price = recompiles > 0 ? ` (${plural(recompiles, 'recompile')})` : '';
 	return `${swap}. b builds in ~${formatSeconds(outlook.commandSeconds)}${price}.`;
 }
