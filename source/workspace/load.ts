@@ -1,5 +1,4 @@
 import path from 'node:path';
-import picomatch from 'picomatch';
 import {tableFormats} from '../lists/formats.ts';
 import {
 	Preprocessor,
@@ -23,10 +22,12 @@ import {withoutOverlay} from '../state/original-commands.ts';
 import {statePaths} from '../state/paths.ts';
 import {withoutRefused} from '../state/refusals.ts';
 import {mergedFiles, readStoredPlan, type StoredPlan} from '../state/stored-plan.ts';
-import {sum, unique} from '../support/collections.ts';
-import {UserError} from '../support/errors.ts';
-import {displayPath, isFile, isInside, versionOf} from '../support/files.ts';
+import {sum} from '../support/collections.ts';
+import {isFile, isInside, versionOf} from '../support/files.ts';
 import {type Declared, generateDeclared} from './declared.ts';
+import {assertSelectsSomething, projectFiles, selector} from './selected-files.ts';
+
+export {isNarrowed} from './selected-files.ts';
 
 export type ProjectOptions = {
 	source?: string;
@@ -156,23 +157,6 @@ function commandsVersionOf({build, buildPath}: Location): string {
 	return [compileCommandsFile(build), path.join(buildPath, 'build.ninja')].map(versionOf).join();
 }
 
-/** The source tree, then what the build compiles from elsewhere, such as generated sources. */
-function projectFiles(tree: SourceTree, commands: CompileCommand[], buildPath: string): string[] {
-	const {directory} = statePaths(buildPath);
-	const compiled = commands
-		.map(({file}) => file)
-		.filter(file => !isInside(directory, file) && !file.includes('/CMakeFiles/'));
-	return unique([...tree.files, ...compiled]);
-}
-
-function assertSelectsSomething(files: string[], root: string, {only = []}: Choices): void {
-	if (files.length > 0 || !isNarrowed({only})) return;
-	throw new UserError(
-		`No file in ${root} matches --only ${only.join(' ')}.`,
-		"Globs are relative to the source or the build directory; --only '**' selects everything.",
-	);
-}
-
 function readTables(files: string[], tree: SourceTree, skipped: Skipped[]): Table[] {
 	return tableFormats.flatMap(format =>
 		files
@@ -196,25 +180,4 @@ export function selectedOutputs({currentCommands, originalCommands, buildPath}: 
 	return currentCommands
 		.filter(({file, output}) => originals.has(output) || isInside(generated, file))
 		.map(({output}) => output);
-}
-
-/** Whether a selection narrows the build to its own objects. */
-export const isNarrowed = ({only = []}: Choices): boolean =>
-	only.length > 0 && !only.includes('**');
-
-/** A glob without a slash matches a name at any depth, and a directory stands for all below it. */
-function selector({root, buildPath}: Location, only: string[]): (file: string) => boolean {
-	if (!isNarrowed({only})) return () => true;
-	const patterns = only
-		.map(glob => displayPath(root, glob).replace(/^\.\/|\/$/g, ''))
-		.flatMap(glob => [glob, `${glob}/**`]);
-	const byPath = picomatch(patterns, {dot: true});
-	const byName = picomatch(
-		patterns.filter(glob => !glob.includes('/')),
-		{dot: true},
-	);
-	return file =>
-		byPath(displayPath(root, file)) ||
-		byName(path.basename(file)) ||
-		(isInside(buildPath, file) && byPath(displayPath(buildPath, file)));
 }

@@ -7,9 +7,9 @@ import {isConditional} from '../scanner/cpp-file.ts';
 import {MissingInclude} from '../skipped.ts';
 import type {FileFormat, ReadContext, Source} from '../types.ts';
 import {findLayout, type Subject} from './analyse.ts';
-import {type Fragment, lineOf, readDocument, refuseAt} from './document.ts';
+import {bareOf, type Fragment, lineOf, readDocument, refuseAt} from './document.ts';
 import {findCandidates, guessPass, isSpecialisation, isWrittenOut} from './first-look.ts';
-import {mayUseCounter} from './hints.ts';
+import {namesMacro} from './hints.ts';
 import {type Layout, type Verdict, verdictOf, verdictSchema} from './layout.ts';
 import {findMarkers, type Markers} from './markers.ts';
 import {readPass, renderProbe} from './probe.ts';
@@ -111,12 +111,10 @@ function layoutOf(
 	const guess = (): Verdict =>
 		verdictOf(() => findLayout(subject, [guessPass(subject, candidates, context)]));
 	const isLoneSpecialisation = candidates.size === 1 && [...candidates].every(isSpecialisation);
-	// With one specialisation nothing is taken away, so no counter can shift.
+	// A lone specialisation is in the only shard, so what its macros hold changes nothing.
 	const isCertain =
 		isWrittenOut(subject, () => guessPass(subject, candidates, context)) &&
-		(isLoneSpecialisation ||
-			!context.flags ||
-			!mayUseCounter(new Headers(subject.file.path, context)));
+		(isLoneSpecialisation || !mayHideMacros(subject, candidates, context));
 	if (isCertain) return accept(guess(), subject);
 	if (isLoneSpecialisation) return undefined;
 
@@ -126,11 +124,19 @@ function layoutOf(
 	return 'layout' in guessed ? guessed.layout : undefined;
 }
 
+function mayHideMacros({file}: Subject, candidates: Set<Fragment>, context: ReadContext): boolean {
+	const code = Array.from(candidates, bareOf).join('\n');
+	return context.flags !== undefined && namesMacro(code, new Headers(file.path, context));
+}
+
+/** Raise it when the same expansion would give another layout, so that no cached one is used. */
+const layoutVersion = 4;
+
 function expand(subject: Subject, context: ReadContext): Verdict | undefined {
-	const {flags, file, fragments} = subject;
+	const {flags, file, fragments, marked} = subject;
 	if (!flags) return undefined;
 	const reply = context.preprocessor.ask({
-		name: `statements 3 ${file.path}`,
+		name: `statements ${layoutVersion} ${marked ? 'marked' : 'whole'} ${file.path}`,
 		sources: [file.path],
 		text: renderProbe(fragments),
 		flags,

@@ -13,11 +13,14 @@ export function holdsInstantiations(file: string, tree: SourceTree): boolean {
 	return cached(verdicts, file, () => /^[ \t]*template\s+[\w:]+[\s<*&]/m.test(tree.text(file)));
 }
 
-export function mayUseCounter(headers: Headers): boolean {
-	const {tree, source, flags} = headers;
-	const word = '__COUNTER__';
-	if (flags?.text.includes(word) || tree.text(source).includes(word)) return true;
-	return headers.mentioning(word).length > 0;
+/** Whether the project, or its command, defines any word of this code as a macro. */
+export function namesMacro(code: string, headers: Headers): boolean {
+	return [...identifiersIn(code)].some(
+		name =>
+			name === '__COUNTER__' ||
+			headers.flags?.definitions.has(name) ||
+			headers.definitionsOf(name).length > 0,
+	);
 }
 
 /** Tells whether a macro statement may expand to an instance. */

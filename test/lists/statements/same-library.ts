@@ -202,7 +202,7 @@ testEach('siblings share shards, also where they repeat a statement', async (t, 
 const exported = `template <class T> struct Base { virtual ~Base() {} int size() { return 1; } int other(); };
 template <class T> int Base<T>::other() { return 2; }
 template <class T> struct Derived : Base<T> { int sum() { return this->size() + this->other(); } };
-#define API __attribute__((visibility("default")))
+#define api __attribute__((visibility("default")))
 `;
 
 testEach('an instance that another shard uses is still exported', async (t, command) => {
@@ -210,7 +210,7 @@ testEach('an instance that another shard uses is still exported', async (t, comm
 		'k.hpp': exported,
 		'a.cpp': `${include}template struct ${api} Base<int>;\ntemplate struct ${api} Derived<int>;\n`,
 	});
-	await assertSame(t, library(t, files('API'), `${command} -fvisibility=hidden`));
+	await assertSame(t, library(t, files('api'), `${command} -fvisibility=hidden`));
 	await assertSame(t, library(t, files(''), `${command} -fvisibility-inlines-hidden`));
 });
 
