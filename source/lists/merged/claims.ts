@@ -92,6 +92,8 @@ function findProblem(
 ): Refusal | undefined {
 	const {kind, name, tokens, section} = declaration;
 	const refuse = (reason: string, fix?: string): Refusal => ({reason, near: tokens, fix});
+	if (tokens[0] === 'extern' && tokens[1] === 'template')
+		return refuse('this extern template would keep the files merged with it from instantiating');
 	if (kind === 'unknown') return refuse('this declaration could affect the files merged with it');
 	if (kind === 'variable' || isDeviceData(declaration))
 		return refuse(`the variable ${name} is state of its own`, 'Make it constexpr, or move it.');

@@ -127,7 +127,7 @@ void run_${n}() { show<Config>(); }`,
 	},
 	'an extern template': {
 		member: n => `extern template void show<Tile<${n}>>(); void run_${n}() {}`,
-		reason: /could affect the files merged with it/,
+		reason: /extern template would keep/,
 	},
 };
 
