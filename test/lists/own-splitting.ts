@@ -28,6 +28,9 @@ buildTest('a replanned modulo template registers in the order of its own build',
 	project.edit('CMakeLists.txt', 'NUM_SHARDS 3', 'NUM_SHARDS 2');
 	await project.ninja();
 	t.regex(await project.output(), /^16\/64\/4 16\/32\/2 16\/16\/1 /);
+
+	await project.run('build', '--generic-only');
+	t.is(await project.output(), '16/16/1 32/16/1 ');
 });
 
 buildTest('a marker file is replanned by statement, and follows later edits', async t => {
