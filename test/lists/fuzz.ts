@@ -153,6 +153,7 @@ const numbered = (count, write) => Array.from({length: count}, (_, n) => write(n
 const repetitive = {
 	constants: `${'const '.repeat(200_000)}int* x;`,
 	assignments: `const int x ${'= y '.repeat(100_000)}();`,
+	// These are never closed.
 	attributes: `int ${'[['.repeat(100_000)} x;`,
 	initialisers: `${' '.repeat(200_000)}int x = ${'f(){} + '.repeat(50_000)} 0;`,
 	templates: 'template < void f() {} '.repeat(20_000),
@@ -166,5 +167,7 @@ test('long and repetitive code is read under the same caps', async t => {
 		`using l = std::tuple<A, B>;\n${call}${code}\n`,
 	]);
 	const {stdout} = await listUnderCaps(makeProject(t, Object.fromEntries(files)), '--json');
-	t.is(JSON.parse(stdout).sources.length, files.length);
+	const {sources, skipped} = JSON.parse(stdout);
+	t.is(sources.length, files.length - 1);
+	t.like(skipped, [{path: 'attributes.cpp'}]);
 });
