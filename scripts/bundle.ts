@@ -20,6 +20,18 @@ const omitUnused: Plugin = {
 	},
 };
 
+// Ink measures every line of every frame, and the screens' own characters need no segmenting.
+const measureQuickly: Plugin = {
+	name: 'measure-quickly',
+	setup(bundler) {
+		bundler.onResolve({filter: /^string-width$/}, ({importer}) =>
+			importer.includes('node_modules')
+				? {path: path.resolve('source/ui/text/width.ts')}
+				: undefined,
+		);
+	},
+};
+
 const shared = {
 	bundle: true,
 	platform: 'node',
@@ -33,7 +45,7 @@ const shared = {
 	banner: {
 		js: "import {createRequire as createBundleRequire} from 'node:module'; const require = createBundleRequire(import.meta.url);",
 	},
-	plugins: [omitUnused],
+	plugins: [omitUnused, measureQuickly],
 } satisfies BuildOptions;
 
 fs.rmSync('dist', {recursive: true, force: true});

@@ -82,12 +82,18 @@ function renderSwap(
 		rendered.files.set(name, source.renderStandIn(context) + anchor);
 	}
 
-	const free = files.filter(({holds}) => holds.length === 0).map(file => file.name);
+	const free = files.filter(({holds}) => holds.length === 0);
 	for (const swapped of whole) {
-		if (swapped.isMerged && !isSwapped(swapped)) continue;
-		const home = swapped.isMerged ? free.pop() : swapped.standIn;
-		if (home === undefined) rendered.homeless.push(swapped);
-		else rendered.files.set(home, renderFallback(swapped.fallback));
+		if (!swapped.isMerged) {
+			rendered.files.set(swapped.standIn, renderFallback(swapped.fallback));
+			continue;
+		}
+		if (!isSwapped(swapped)) continue;
+		// A shard file has another place in the link, so the check judges it there like any shard.
+		const home = free.pop();
+		home?.holds.push(swapped.standIn);
+		if (home) rendered.files.set(home.name, renderFallback(swapped.fallback));
+		else rendered.homeless.push(swapped);
 	}
 }
 

@@ -14,13 +14,11 @@ import {catchingInterrupts} from '../support/interrupts.ts';
 import {firstFew, plural} from '../support/text.ts';
 import {hasUnhookedUnits} from '../workspace/declared.ts';
 import type {Project} from '../workspace/load.ts';
-import {type Planning, planFor, reloadPlanning} from '../workspace/planning.ts';
+import {type Planning, planFor} from '../workspace/planning.ts';
 import {assertArchitecturesExist, switchChanges} from '../workspace/switches.ts';
 import {ChangeRejected, changeOrPutBack, install} from './install.ts';
 import {type Review, type ReviewOptions, reviewWrite} from './review.ts';
 import {restoreUnchangedTimes, snapshotSources} from './unchanged-files.ts';
-
-export {hasEffect, type Review, reviewWrite} from './review.ts';
 
 export type Written = {
 	planning: Planning;
@@ -34,7 +32,7 @@ export type Written = {
 export type WriteOptions = Progress &
 	ReviewOptions & {
 		makePlan(planning: Planning): Plan;
-		reload?(planning: Planning): Promise<Planning>;
+		reload(planning: Planning): Promise<Planning>;
 	};
 
 /** Writes the overlay and hooks it in. The caller holds the build directory's lock. */
@@ -54,7 +52,7 @@ async function applySwitches(planning: Planning, options: WriteOptions): Promise
 	options.onStep?.(`Setting ${Object.keys(switches).join(', ')}`);
 	await aroundReconfigure(project, options, () => changeOrPutBack(build, switches, options));
 
-	const next = await (options.reload ?? reloadPlanning)(planning);
+	const next = await options.reload(planning);
 	const ignored = Object.keys(switchChanges(next.project, requireBuild(next.project), choices));
 	if (ignored.length === 0) return next;
 	throw new UserError(
@@ -68,7 +66,7 @@ async function hookDeclaredLists(planning: Planning, options: WriteOptions): Pro
 	const review = reviewWrite(planning, planFor(planning, {leavesRestWhole: true}), options);
 	review.stored.requests = planning.project.stored?.requests ?? {};
 	await installReview(planning.project, review, options);
-	const hooked = await (options.reload ?? reloadPlanning)(planning);
+	const hooked = await options.reload(planning);
 	if (hasUnhookedUnits(hooked.project.sources)) throw hookIgnored();
 	return hooked;
 }
@@ -113,7 +111,7 @@ async function writePlan(planning: Planning, options: WriteOptions): Promise<Wri
 
 	// Either the CMake files had changed since the last configure, or the hook cannot reach a source.
 	writeStoredPlan(buildPath, {...review.stored, requests: {}});
-	const next = await (options.reload ?? reloadPlanning)(planning);
+	const next = await options.reload(planning);
 	if (describeCommands(next.project) !== describeCommands(project)) return writePlan(next, options);
 	refuse(
 		project,
@@ -136,7 +134,7 @@ async function writeAgain(
 	refused: SwappedSource[],
 	options: WriteOptions,
 ): Promise<Written> {
-	const next = await (options.reload ?? reloadPlanning)(planning);
+	const next = await options.reload(planning);
 	const paths = new Set(refused.map(source => path.resolve(planning.project.root, source.path)));
 	if (next.project.sources.some(source => paths.has(source.path))) throw hookIgnored();
 	return writePlan(next, options);

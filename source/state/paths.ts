@@ -11,7 +11,6 @@ export function statePaths(buildPath: string) {
 		manifest: inside('manifest.json'),
 		/** The stamps and dependency files of the build steps. */
 		steps: inside('steps'),
-		stamp: inside('regenerate.stamp'),
 		node: inside('node.txt'),
 		hookData: inside('hook-data.cmake'),
 		/** The sources that the hook swapped when CMake last ran. */

@@ -29,7 +29,7 @@ async function readLargeTrace(file) {
 		fs.appendFileSync(file, `,${Array.from({length: 10_000}, event).join()}`);
 	}
 	fs.appendFileSync(file, ']}');
-	const script = `await (await import(${JSON.stringify(path.resolve(import.meta.dirname, '../../source/profile/trace.ts'))})).readTrace(process.argv[1]); console.log(process.resourceUsage().maxRSS)`;
+	const script = `await (await import(${JSON.stringify(path.resolve(import.meta.dirname, '../../source/build/trace.ts'))})).readTrace(process.argv[1]); console.log(process.resourceUsage().maxRSS)`;
 	let peak;
 	const time = await seconds(
 		async () =>

@@ -179,9 +179,16 @@ function(_shard_tui_connect_steps target generated)
     set_property(TARGET ${target} APPEND PROPERTY SOURCES "${step}.inputs")
   endif()
 
-  _shard_tui_object_pattern(${target} ours)
+  # Shards come first in the link, so the check also compares them with the target's other objects,
+  # unless the user builds only a selection.
+  if(data.narrowed OR CMAKE_INTERMEDIATE_DIR_STRATEGY STREQUAL "SHORT")
+    _shard_tui_object_pattern(${target} ours)
+    set(filter "INCLUDE,${ours}")
+  else()
+    set(filter "EXCLUDE,[.]gate[.][^./]+[.]o$")
+  endif()
   set_property(TARGET shard-tui-steps PROPERTY objects_${id}
-    "$<FILTER:$<TARGET_OBJECTS:${target}>,INCLUDE,${ours}>")
+    "$<FILTER:$<TARGET_OBJECTS:${target}>,${filter}>")
 
   # An archive or an object library cannot wait for a file, but one of its compiles can.
   set(gate "${state}/sources/${target.${target}.gate}")

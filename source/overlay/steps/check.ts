@@ -43,7 +43,16 @@ export async function checkShards(
 	for (const {name, holds = []} of shardFiles) addObject(name, 'shard', holds);
 	for (const {standIn} of sharded) addObject(standIn, 'stand-in', [standIn]);
 
-	assertOrderedAfter(objects, path.join(paths.steps, `${target}.objects`));
+	const awaited = readAwaited(path.join(paths.steps, `${target}.objects`));
+	assertOrderedAfter(objects, awaited);
+
+	// Any other object may be out of date at this moment.
+	const checked = new Set(objects.map(({command}) => command));
+	for (const command of commands.filter(other => other.target === target && !checked.has(other))) {
+		const object = path.resolve(build.path, command.output);
+		if (awaited.has(path.basename(object)))
+			objects.push({object, command, role: 'whole', sources: []});
+	}
 
 	const jobs = plan.choices.jobs ?? availableParallelism();
 	const hazards = await findHazards({objects, cacheDirectory: paths.cache, jobs});
@@ -64,13 +73,13 @@ export async function checkShards(
 	return {outcome: refusals.length > 0 ? 'refused' : 'done', notices: []};
 }
 
+function readAwaited(listFile: string): Set<string> {
+	const files = readText(listFile).split(';');
+	return new Set(files.map(file => path.basename(file)));
+}
+
 /** The hook finds the objects by their names, and another CMake might name them in another way. */
-function assertOrderedAfter(objects: CheckedObject[], listFile: string): void {
-	const awaited = new Set(
-		readText(listFile)
-			.split(';')
-			.map(file => path.basename(file)),
-	);
+function assertOrderedAfter(objects: CheckedObject[], awaited: Set<string>): void {
 	const missed = objects.find(({object}) => !awaited.has(path.basename(object)));
 	if (!missed) return;
 	throw new UserError(

@@ -53,12 +53,11 @@ export async function generateShards(
 		isSwapped,
 	});
 
-	// One stand-in cannot keep apart the state of the pieces that the project compiles by themselves.
+	// Only a lone original has a stand-in that can take its very place in the link.
 	const refusals = readRefusals(build.path);
-	const refusedPieces = swapped.filter(
-		source => source.originals.length > 1 && refusals.has(path.resolve(root, source.path)),
-	);
-	const leaving = new Set([...rendered.homeless, ...refusedPieces]);
+	const refused = swapped.filter(source => refusals.has(path.resolve(root, source.path)));
+	const irreplaceable = refused.filter(source => source.isMerged || source.originals.length > 1);
+	const leaving = new Set([...rendered.homeless, ...irreplaceable]);
 	const remaining = rendered.swaps.map(swap => ({
 		...swap,
 		sources: swap.sources.filter(source => !leaving.has(source)),
