@@ -11,8 +11,7 @@ export type Evidence = {
 };
 
 /** The work of an instance, from what most others share to what is its own. */
-export const termKinds = ['template', 'shape', 'group', 'instance'] as const;
-export type TermKind = (typeof termKinds)[number];
+export type TermKind = 'template' | 'shape' | 'group' | 'instance';
 
 export type FileKind = 'setup' | 'file' | 'standIn' | 'empty';
 type InstanceKind = 'row' | 'statement' | 'merged';

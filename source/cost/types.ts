@@ -54,5 +54,3 @@ export type Observation = {
 	/** For each of `ids`, the bytes of code that it put into the object. */
 	codeSizes?: number[];
 };
-
-export const emptyCostTable = (): CostTable => ({families: {}, files: {}});

@@ -155,20 +155,29 @@ export function* searchPlanFor(planning: Planning, options: PlanOptions = {}): S
 	};
 	if (rebalance) return yield* searchPlan(request);
 
-	const jobs = keepsBuilt ? undefined : limits.jobs;
-	const hasNewBudget = project.stored?.choices.memory !== choices.memory;
-	const outgrowsBudget = (family: Family, shards: Item[][] = []): boolean =>
-		hasNewBudget && shards.some(items => settledJob(family, items).bytes > usableMemory(limits));
-	const pinned = shardsWhere(
-		written,
-		(family, {isBuilt, shards}) =>
-			isBuilt && isAsRequested(family, jobs) && !outgrowsBudget(family, shards),
-	);
+	const pinned = builtAndWanted(planning, written, keepsBuilt ? undefined : limits.jobs);
 	const plan = yield* searchPlan({...request, pinned, priceSeconds: reconfigureSeconds(project)});
 	const pinnedSeconds = sum(pinned.keys(), family => sum(family.whole, job => job.cpuSeconds));
 	if (pinnedSeconds < worthwhileGain * plan.cpuSeconds || plan.heldBack || isQuick) return plan;
 	const unpinned = yield* searchPlan({...request, isQuick: true});
 	return isClearlyFaster(unpinned, plan) ? holdBack(plan, unpinned, 'built') : plan;
+}
+
+/** What is built, and was planned for today's choices, and for `jobs` where that is given. */
+function builtAndWanted(planning: Planning, written: WrittenLayout, jobs?: number): PartialLayout {
+	const {project, choices, limits} = planning;
+	const isAsRequested = requestTest(planning);
+	const hasNewBudget = project.stored?.choices.memory !== choices.memory;
+	const outgrowsBudget = (family: Family, shards: Item[][]): boolean =>
+		hasNewBudget && shards.some(items => settledJob(family, items).bytes > usableMemory(limits));
+	const isForced = forcedBy(choices);
+	const hasNewStrategy =
+		(project.stored?.choices.strategy ?? 'balanced') !== (choices.strategy ?? 'balanced');
+	return shardsWhere(written, (family, {isBuilt, shards}) => {
+		if (!isBuilt) return false;
+		if (!shards) return !isForced(family) && !hasNewStrategy;
+		return isAsRequested(family, jobs) && !outgrowsBudget(family, shards);
+	});
 }
 
 function shardsWhere(
