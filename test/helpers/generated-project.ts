@@ -79,6 +79,7 @@ const project = fc.record({
 	announces: often(fc.constant(false), fc.constant(true), 5),
 	// The program may leave a part of a static library, or all of it, unused.
 	calls: often(fc.constant('all'), fc.constantFrom('first', 'none'), 5),
+	builtIn: often(fc.constantFrom('__LINE__', 'sizeof __FILE__'), fc.constant('__COUNTER__'), 9),
 	base: fc.constant(100),
 	edit: fc.constantFrom('none', 'add', 'remove', 'reorder', 'constant', 'state', 'announce'),
 	laterState: keysOf(states),
@@ -186,7 +187,7 @@ ${isInSource ? '' : templates}}
 		const extras = [
 			isInSource ? templates : '',
 			announces ? `static const int announced = SAY("${stem}", __LINE__);` : '',
-			`int set_${stem}(int value) { ${set} return value + __LINE__ + __COUNTER__ + sizeof __FILE__; }`,
+			`int set_${stem}(int value) { ${set} return value + ${spec.builtIn}; }`,
 		];
 		const text = `#include "k.hpp"\nnamespace ${name} {\n${hasExtras ? extras.join('\n') : ''}\n${body}\n}\n`;
 		const guarded = guard === 'file' ? `#ifndef SKIP_${name}\n${text}#endif\n` : text;
