@@ -1,13 +1,18 @@
 import {descending, groupBy} from '../support/collections.ts';
+import {finish, type Steps} from '../support/steps.ts';
 import {settledJob, sparesOf} from './jobs.ts';
 import type {Family, Job, Layout, Target, Workload} from './types.ts';
 
 /**
  * Every job of a build, in starting order. The hook puts a target's shards first, longest first.
  */
-export function jobsOf(workload: Workload, layout: Layout): Job[] {
+export const jobsOf = (workload: Workload, layout: Layout): Job[] =>
+	finish(searchJobs(workload, layout));
+
+export function* searchJobs(workload: Workload, layout: Layout): Steps<Job[]> {
 	const jobs = [...workload.steps];
 	for (const target of workload.targets) {
+		yield;
 		const shards = target.families.flatMap(
 			family => layout.get(family)?.map(items => settledJob(family, items)) ?? [],
 		);

@@ -97,6 +97,7 @@ function* weighAgainstStanding(
 	}
 
 	const kept = yield* judge(workload, layout, limits);
+	yield;
 	return decide({standing: kept, fresh}, limits, changesAnyway ? 0 : priceSeconds);
 }
 

@@ -1,7 +1,7 @@
 import {groupBy, largest, minBy, type NonEmpty, sum} from '../support/collections.ts';
 import type {Steps} from '../support/steps.ts';
 import {type Attempt, packToDeadline} from './deadline.ts';
-import {jobsOf} from './order.ts';
+import {searchJobs} from './order.ts';
 import {type Problem, withFixedShards} from './problem.ts';
 import {refine, score} from './refine.ts';
 import {type Origins, originsOf, reshuffleSeconds} from './reshuffle.ts';
@@ -33,7 +33,7 @@ const packingBudget = 100_000;
 const closeEnough = 1.06;
 
 export function* judge(workload: Workload, layout: Layout, limits: Limits): Steps<Candidate> {
-	const jobs = jobsOf(workload, layout);
+	const jobs = yield* searchJobs(workload, layout);
 	yield;
 	return {...(yield* searchForecast(workload, jobs, limits)), layout};
 }

@@ -23,6 +23,7 @@ export function* searchForecast(
 	limits: Limits,
 ): Steps<Forecast> {
 	const largestFirst = descending(jobs, job => job.bytes);
+	yield;
 	const together = largestTogether(largestFirst, projectPooling(project.pools));
 	const safeJobs = Math.max(1, countFitting(together, usableMemory(limits)));
 	const run = (pools: MemoryPool[]): Forecast => ({
@@ -51,7 +52,13 @@ export const needsPools = (safeJobs: number, {jobs, isMemoryChosen}: Limits): bo
 
 /** What ninja does with these jobs when only the project's own pools hold it back. */
 export const forecastUnlimited = (project: PooledTargets, jobs: Job[], slots: number): Forecast =>
-	finish(searchForecast(project, jobs, {jobs: slots, memory: Infinity}));
+	finish(searchUnlimited(project, jobs, slots));
+
+export const searchUnlimited = (
+	project: PooledTargets,
+	jobs: Job[],
+	slots: number,
+): Steps<Forecast> => searchForecast(project, jobs, {jobs: slots, memory: Infinity});
 
 /** The same, under given pools of ours. */
 export function forecastWithPools(

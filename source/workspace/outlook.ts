@@ -1,10 +1,10 @@
 import {fingerprintOf} from '../cost/certainty.ts';
 import {basisShares, type Range, rangeOf} from '../plan/explain.ts';
 import {shardJob} from '../plan/jobs.ts';
-import {jobsOf} from '../plan/order.ts';
+import {jobsOf, searchJobs} from '../plan/order.ts';
 import type {Plan} from '../plan/planner.ts';
 import {probeJobs} from '../plan/probe.ts';
-import {forecastUnlimited, forecastWithPools} from '../plan/simulate.ts';
+import {forecastUnlimited, forecastWithPools, searchUnlimited} from '../plan/simulate.ts';
 import type {Family, Forecast, Item, Job, Layout, Workload} from '../plan/types.ts';
 import {cached, sum} from '../support/collections.ts';
 import {finish, type Steps} from '../support/steps.ts';
@@ -83,7 +83,7 @@ export function* searchOutlook(planning: Planning, plan: Plan): Steps<Outlook> {
 	const gains = yield* searchGains(planning, plan, baseline);
 	const memo = memoOf(planning);
 	memo.written ??= yield* searchWrittenLayout(planning);
-	const {pending, discarded, reconfigures} = compare(plan, memo.written, project.buildPath);
+	const {pending, discarded, reconfigures} = yield* compare(plan, memo.written, project.buildPath);
 	yield;
 
 	const price = {
@@ -92,6 +92,7 @@ export function* searchOutlook(planning: Planning, plan: Plan): Steps<Outlook> {
 		recompileSeconds: sum(discarded, job => job.cpuSeconds),
 	};
 	const next = forecastWithPools(workload, pending, plan.pools, limits.jobs);
+	yield;
 	const {low, high} = rangeOf(plan);
 	return {
 		baseline,
@@ -110,10 +111,15 @@ function* searchGains(planning: Planning, plan: Plan, baseline: Baseline): Steps
 	const {workload, limits, dropped} = planning;
 	const {unchosen} = memoOf(planning);
 	let before = baseline.wallSeconds;
-	function* gainOf(isChange: boolean, jobs: () => Job[]): Steps<number> {
+	function* gainOf(
+		isChange: boolean,
+		priced: Workload,
+		layout: Layout,
+		adjust = (job: Job) => job,
+	): Steps<number> {
 		if (!isChange) return 0;
-		yield;
-		const after = forecastUnlimited(workload, jobs(), limits.jobs).wallSeconds;
+		const jobs = (yield* searchJobs(priced, layout)).map(adjust);
+		const {wallSeconds: after} = yield* searchUnlimited(workload, jobs, limits.jobs);
 		const gain = before - after;
 		before = after;
 		return gain;
@@ -128,10 +134,10 @@ function* searchGains(planning: Planning, plan: Plan, baseline: Baseline): Steps
 	const hasLean = plan.jobs.some(job => job.withoutLean);
 	const turnsOff = dropped.ids.size > 0 || unchosen !== workload;
 
-	const lean = yield* gainOf(hasLean, () => jobsOf(unchosen, new Map()));
-	const turnedOff = yield* gainOf(turnsOff, () => jobsOf(workload, new Map()).map(reduced));
-	const merging = yield* gainOf(merged.size > 0, () => jobsOf(workload, merged).map(reduced));
-	const splitting = yield* gainOf(plan.layout.size > merged.size, () => plan.jobs);
+	const lean = yield* gainOf(hasLean, unchosen, new Map());
+	const turnedOff = yield* gainOf(turnsOff, workload, new Map(), reduced);
+	const merging = yield* gainOf(merged.size > 0, workload, merged, reduced);
+	const splitting = yield* gainOf(plan.layout.size > merged.size, workload, plan.layout);
 	return {lean, turnedOff, merging, splitting, memory: before - plan.wallSeconds};
 }
 
@@ -140,12 +146,13 @@ type Change = {pending: Job[]; discarded: Job[]; reconfigures: boolean};
 const contentOf = (items: Item[]): string => fingerprintOf(items.map(item => item.instance.id));
 
 /** A plan against what the build directory has. An object that exists is taken to be up to date. */
-function compare({jobs, layout}: Plan, written: WrittenLayout, buildPath: string): Change {
+function* compare({jobs, layout}: Plan, written: WrittenLayout, buildPath: string): Steps<Change> {
 	const built = new Set<Item[] | Job>();
 	const discarded: Job[] = [];
 	let reconfigures = [...layout.keys()].some(family => !written.has(family));
 
 	for (const [family, entry] of written) {
+		yield;
 		const shards = layout.get(family);
 		reconfigures ||= shards?.length !== entry.shards?.length;
 		const isSameForm = Boolean(shards) === Boolean(entry.shards);
