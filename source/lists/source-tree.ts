@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {cached, groupBy} from '../support/collections.ts';
-import {isFile, readText, statOf, versionIn, versionOf} from '../support/files.ts';
+import {isFile, readText, realPath, statOf, versionIn, versionOf} from '../support/files.ts';
 import {NotUnderstood} from './scanner/code.ts';
 import {CppFile} from './scanner/cpp-file.ts';
 
@@ -82,7 +82,7 @@ export class SourceTree {
 
 	/** The included file where it lies beside its includer, which a copy elsewhere would miss. */
 	resolveBeside(includer: string, include: Include): string | undefined {
-		if (!include.isQuoted) return undefined;
+		if (!include.isQuoted || path.isAbsolute(include.name)) return undefined;
 		const directory = path.dirname(includer);
 		// Most names start with a folder that is not there, which one look settles for all of them.
 		const slash = include.name.indexOf('/');
@@ -130,9 +130,14 @@ export class SourceTree {
 	}
 
 	#search(name: string, directories: IncludeDirectories): string | undefined {
+		if (path.isAbsolute(name)) {
+			// Other paths have their links resolved, and one header must have one path.
+			const file = path.join(realPath(path.dirname(name)), path.basename(name));
+			return this.isFile(file) ? file : undefined;
+		}
 		if (directories) {
 			const candidates = directories.map(directory => path.resolve(directory, name));
-			return (path.isAbsolute(name) ? [name] : candidates).find(file => this.isFile(file));
+			return candidates.find(file => this.isFile(file));
 		}
 		this.#filesByName ??= groupBy(this.files, file => path.basename(file));
 		return this.#filesByName.get(path.basename(name))?.find(file => file.endsWith(`/${name}`));

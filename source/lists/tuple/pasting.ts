@@ -1,6 +1,7 @@
 import path from 'node:path';
 import {unique} from '../../support/collections.ts';
 
+import {realPath} from '../../support/files.ts';
 import type {Headers} from '../headers.ts';
 import {findUnmovable, spellBeside} from '../relocate.ts';
 import {identifiersIn, NotUnderstood} from '../scanner/code.ts';
@@ -47,7 +48,7 @@ function canPaste(header: CppFile, inclusion: Inclusion, source: TupleFile): boo
 	const inclusions = [...headers.walk()].flatMap(includer =>
 		tree.includedBy(includer, directories),
 	);
-	const count = [...forced, ...inclusions].filter(other => other === header.path).length;
+	const count = [...forced, ...inclusions].filter(other => isSameFile(other, header.path)).length;
 	// The compiler keeps quiet about what is in a system header.
 	const isSystem =
 		flags?.systemIncludeDirectories.includes(directoryOf(inclusion, source) ?? '') ||
@@ -60,6 +61,9 @@ function canPaste(header: CppFile, inclusion: Inclusion, source: TupleFile): boo
 		!readsItsInclusion(header, around)
 	);
 }
+
+const isSameFile = (a: string, b: string): boolean =>
+	path.basename(a) === path.basename(b) && realPath(a) === realPath(b);
 
 function prepare(
 	file: CppFile,

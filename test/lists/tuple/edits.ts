@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import test from 'ava';
 import {adding, tupleProject} from '../../helpers/tuple-shards.ts';
 
@@ -109,3 +110,11 @@ for (const guard of ['#ifdef __gfx94__', '#if WIDE']) {
 		]);
 	});
 }
+
+test('a header that a precompiled header brings through a link is not pasted', t => {
+	const project = tupleProject(t, files, 'c++ -include precompiled.hpp');
+	fs.symlinkSync(project.root, project.at('link'));
+	project.write('precompiled.hpp', `#include "${project.at('link/rows.hpp')}"\n`);
+	t.regex(shardOf(project, 'K<N + 2>'), /#include ".*rows\.hpp"/);
+	t.notRegex(shardOf(tupleProject(t, files), 'K<N + 2>'), /#include ".*rows\.hpp"/);
+});
