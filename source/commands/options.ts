@@ -109,7 +109,7 @@ export function addCommonOptions(program: Command): Command {
 		)
 		.option('--keep-nearest', 'where a call has no generic row, keep only the nearest to one')
 		.option('--no-keep-nearest', 'keep every row of such a call again')
-		.option('--lean', 'skip kernel bodies in clang's host pass (the default)')
+		.option('--lean', "skip kernel bodies in clang's host pass (the default)")
 		.option('--no-lean', 'compile the host pass as the project does')
 		.option(
 			'--set <change>',
