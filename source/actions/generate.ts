@@ -43,7 +43,7 @@ export async function runGenerators(selection: Selection, progress: Progress): P
 const targetName = (build: BuildDirectory, {file, flags}: CompileCommand): string =>
 	displayPath(flags.directory, displayPath(build.path, file));
 
-/** CMake gives each target a step that stands for all that must be generated before its compiles. */
+/** CMake gives each target a step for all that must be generated before its compiles. */
 function targetsForMissingIncludes({skipped, originalCommands}: Selection): string[] {
 	const waiting = new Set(skipped.filter(entry => entry.lacksInclude).map(entry => entry.path));
 	return originalCommands
@@ -62,7 +62,7 @@ function findWorthChecking(build: BuildDirectory, commands: CompileCommand[]): s
 	return commands.map(command => targetName(build, command)).filter(name => outputs.has(name));
 }
 
-/** One unknown target stops ninja, so files of the checkout, which may just be deleted, go apart. */
+/** One unknown target stops ninja, so files of the checkout, which may be deleted, go apart. */
 function inBatches(targets: string[]): string[][] {
 	let bytes = 0;
 	const batches = groupBy(targets, name => {

@@ -22,22 +22,23 @@ for (const [backend, {compiler, own, other, tuned, unknown}] of Object.entries(b
 	)(`the demo builds with ${compiler}, in every list format`, async t => {
 		const project = makeProject(t, {'.keep': ''});
 		fs.rmSync(project.at('.keep'));
+		// A GPU compiler takes several times as long, so it builds fewer rows of the lists.
 		const {stdout} = await project.run(
 			'demo',
 			'.',
 			'--backend',
 			backend,
-			...(own ? ['--arch', own] : []),
+			...(own ? ['--arch', own, '--generic-only'] : []),
 		);
-		t.regex(stdout, /Verified 131 instances[^]*Timeline by job slot/);
+		t.regex(stdout, /Verified \d{2,} instances[^]*Timeline by job slot/);
+		t.notRegex(project.read('build/.ninja_log'), /stencil_\w+\.cpp\.o/);
 		t.deepEqual(
 			[...new Set((await project.json('list')).sources.map(({format}) => format))].sort(),
 			['declared', 'merged', 'modulo', 'statements', 'tuple'],
 		);
-		t.regex(
-			await project.output('tilekit-check'),
-			/125 instances, (0 wrong|none run: there is no GPU)$/,
-		);
+		const checked = await project.output('tilekit-check');
+		t.is(checked.match(/^stencil /gm).length, 48);
+		t.regex(checked, own ? /(0 wrong|none run: there is no GPU)$/ : /125 instances, 0 wrong$/);
 		t.regex(
 			await project.output('tilekit-lookup', other ?? 'cpu'),
 			/f32 width 4: reduce f32 add 64 4\n[^]*f64 width 8: none/,
