@@ -1,5 +1,6 @@
 import type {Progress} from '../model/progress.ts';
-import {type Review, reviewWrite, type Written, writeOverlay} from '../overlay/write.ts';
+import {type Review, reviewWrite} from '../overlay/review.ts';
+import {type Written, writeOverlay} from '../overlay/write.ts';
 import type {Plan} from '../plan/planner.ts';
 import {inBuildDirectory} from '../state/lock.ts';
 import type {ProjectOptions} from '../workspace/load.ts';
