@@ -51,7 +51,7 @@ export type Account = Tally & {
 
 type Counted = Share & {target: string; treatment: Treatment; instances: number; why?: Why};
 
-/** A line of 0 stands for the whole file. */
+/** Line 1 stands for the whole file. */
 type Why = Pick<Skipped, 'path' | 'file' | 'line' | 'reason' | 'fix'>;
 
 type Accounted = {project: Project; workload: Workload; choices: Choices};
@@ -104,7 +104,7 @@ function countSources(family: Family, {declared}: Project, whenWhole: WhenWhole)
 			return {...counted, treatment: source.format.standIn === 'none' ? 'merged' : 'split'};
 
 		const reason = 'it holds at most one instance, and no other file can share its compile';
-		const why = {path: source.path, file: source.path, line: 0, reason};
+		const why = {path: source.path, file: source.path, line: 1, reason};
 		return {...counted, treatment: whenWhole(source.commands[0]), why};
 	});
 }
@@ -121,7 +121,7 @@ function countOthers(project: Project, workload: Workload, whenWhole: WhenWhole)
 		why: {
 			path: project.splitFrom.get(command.file) ?? command.file,
 			file,
-			line: kind === 'skipped' ? line : 0,
+			line,
 			reason,
 			fix,
 		},
@@ -178,7 +178,7 @@ function describeCause(root: string, members: NonEmpty<Explained>): Cause {
 		groupBy(members, member => member.why.path),
 		([path, compiles]) => {
 			const [{target, why: own}] = compiles;
-			const line = place || own.line === 0 ? undefined : own.line;
+			const line = place || own.line === 1 ? undefined : own.line;
 			return {path: displayPath(root, path), line, target, seconds: shareOf(compiles).seconds};
 		},
 	);
