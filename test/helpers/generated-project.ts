@@ -71,7 +71,7 @@ const often = (usual, rare, weight = 3) => fc.oneof({arbitrary: usual, weight}, 
 
 const project = fc.record({
 	form: often(fc.constantFrom('tuple', 'siblings', 'files'), fc.constantFrom(...statementForms), 1),
-	state: often(keysOf(harmless), keysOf(hazardous)),
+	state: often(keysOf(harmless), keysOf(hazardous), 4),
 	// Where the state and the template that uses it are declared.
 	place: often(fc.constant('header'), fc.constant('source')),
 	rows: fc.uniqueArray(fc.integer({min: 1, max: 40}), {minLength: 4, maxLength: 7}),
