@@ -58,16 +58,28 @@ async function planned(...options) {
 	});
 }
 
+/** The plain objects and their lines in ninja's log are history too, so they are set aside. */
 async function cold() {
 	await shardTui('restore', ...common);
 	fs.rmSync(path.join(build, 'shard-tui'), {recursive: true, force: true});
-	// Ninja's log is history too, and its compiles are hidden by taking their lines out.
-	const outputs = new Set(await clean());
-	if (fs.existsSync(log)) {
-		const lines = fs.readFileSync(log, 'utf8').split('\n');
-		fs.writeFileSync(log, lines.filter(line => !outputs.has(line.split('\t')[3])).join('\n'));
-	}
-	return planned();
+	const {outputs} = await shardTui('plan', ...common);
+	const built = outputs.filter(output => fs.existsSync(path.join(build, output)));
+	const move = (output, from, to) =>
+		fs.renameSync(path.join(build, output + from), path.join(build, output + to));
+	const lines = fs.existsSync(log) ? fs.readFileSync(log, 'utf8').split(/(?<=\n)/) : [];
+	const linesOf = names => lines.filter(line => names.includes(line.split('\t')[3]));
+	for (const output of built) move(output, '', '.aside');
+	const hidden = new Set(linesOf(outputs));
+	if (hidden.size > 0) fs.writeFileSync(log, lines.filter(line => !hidden.has(line)).join(''));
+
+	const result = await planned();
+
+	// With them back, `verify --original` has nothing to compile.
+	const swapped = built.filter(output => !fs.existsSync(path.join(build, output)));
+	for (const output of swapped) move(output, '.aside', '');
+	for (const output of built) fs.rmSync(path.join(build, `${output}.aside`), {force: true});
+	fs.appendFileSync(log, linesOf(swapped).join(''));
+	return result;
 }
 
 const ways = {plain, cold, second: () => planned('--strategy', 'balanced', '--rebalance')};
