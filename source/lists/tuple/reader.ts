@@ -7,6 +7,7 @@ import {type Declaration, isInUnnamedNamespace} from '../scanner/declarations.ts
 import type {ReadContext} from '../types.ts';
 import {findTarget, type Surroundings} from './aliases.ts';
 import {type Call, type CallRules, findCalls, surroundingsOf} from './calls.ts';
+import {assertConstructedQuietly} from './constructors.ts';
 import type {Remains} from './definitions.ts';
 import {type Instances, listInstances} from './instances.ts';
 import {aliasesOf} from './lists.ts';
@@ -41,6 +42,7 @@ export function readTupleFile(
 	assertPlaceKnown(file);
 	assertShardable(file, calls, owners);
 	assertRegistersRowByRow(file, calls, around);
+	assertConstructedQuietly(calls, around.headers);
 
 	const usedText = calls.map(callText).join(' ');
 	const remains = findRemains(file, {owners, usedText, headers: around.headers});

@@ -150,3 +150,19 @@ test('an overload after the call, which a shard would find, leaves the file whol
 		/after its first call/,
 	);
 });
+
+const rowClasses = {
+	'struct A { A() { std::puts("made"); } };': false,
+	'struct A { A() : id{next++} {} int id; };': false,
+	'struct Base { int id = next++; };\nstruct A final : public Base {};': false,
+	'struct A { A() : name("a"), id{1} { size = 2; } void run() { int n = i++; go(n); } };': true,
+};
+for (const [code, isQuiet] of Object.entries(rowClasses)) {
+	test(`a tuple is ${isQuiet ? 'sharded' : 'left whole'} with the row ${code}`, t => {
+		const {skipped} = readWith(t, `${code}\n${overPack(fold)}`);
+		t.deepEqual(
+			skipped.map(({reason}) => /may have an effect/.test(reason)),
+			isQuiet ? [] : [true],
+		);
+	});
+}
