@@ -87,7 +87,7 @@ export function certaintyLines(plan: Plan, {range, wallSeconds}: Outlook): Line[
 	const heldBack = describeHeldBack(plan);
 	return [
 		`Expect ${likely}, since the compile times are ${describeBasis(plan)}`,
-		fitted(`No plan beats ${bound}, set by ${describeBound(plan.bound)}`, 0),
+		fitted(`At those times, no plan beats ${bound}, set by ${describeBound(plan.bound)}`, 0),
 		...(heldBack ? [heldBack] : []),
 	];
 }
