@@ -9,7 +9,7 @@ import {execa} from 'execa';
 import {cli, startTerminal} from '../test/helpers/terminal.ts';
 import {drawAnimation, type Frame} from './record/svg.ts';
 
-const size = {width: 100, height: 32};
+const size = {width: 100, height: 30};
 const buildFrames = 14;
 
 const {backend} = parseArgs({options: {backend: {type: 'string', default: 'cpu'}}}).values;
@@ -35,9 +35,9 @@ async function timeOriginalBuild(): Promise<void> {
 	console.log('Building the demo as it is');
 	const plainly = ['--backend', backend, '--strategy', 'none', '--no-lean'];
 	await execa(process.execPath, [cli, 'demo', demo, ...plainly]);
+	await execa('ninja', ['-C', path.join(demo, 'build'), '-t', 'clean']);
 	// This forgets the two choices, and keeps the measurements.
 	await execa(process.execPath, [cli, 'restore', '-C', demo]);
-	await execa('ninja', ['-C', path.join(demo, 'build'), '-t', 'clean']);
 }
 
 async function tour(terminal: Awaited<ReturnType<typeof startTerminal>>): Promise<void> {

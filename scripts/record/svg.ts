@@ -93,7 +93,7 @@ function rectangle(
 	{top = 0, height = cellHeight},
 	extra = '',
 ): string {
-	const across = `x="${xOf(column)}" width="${(cells * cellWidth + 0.2).toFixed(1)}"`;
+	const across = `x="${xOf(column)}" width="${(cells * cellWidth + 0.5).toFixed(1)}"`;
 	return `<rect ${across} y="${top.toFixed(1)}" height="${height.toFixed(1)}" ${extra}/>`;
 }
 

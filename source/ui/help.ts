@@ -64,7 +64,7 @@ const meanings: Partial<Record<ScreenName, Meanings>> = {
 	watch: picture,
 	result: {
 		Saved:
-			'an estimate: the measured time, scaled by how the forecasts with and without shard-tui compare',
+			'against an estimate of plain ninja on your own files, which is close once they have been timed',
 		Checked: 'the built objects hold every instance of the lists',
 		Next: 'changes that would make a clean build faster, the best first; its number applies one',
 		...picture,

@@ -4,10 +4,10 @@ import {formatSeconds} from '../../support/text.ts';
 import {useSession} from '../session.ts';
 import {isOutdated} from '../state.ts';
 import {truncate} from '../text/cells.ts';
-import {glyphs} from '../text/chart.ts';
 import {compareTimes, describeGains, describeMainBasis} from '../text/gain.ts';
 import {asOriginal, asPlanned, forecastTimeline, holdsInstances} from '../text/timelines.ts';
 import {Area, useSize} from './area.tsx';
+import {Legend} from './legend.tsx';
 import {Line} from './line.tsx';
 import {Panel, useBorderRows, usePanelInside} from './panel.tsx';
 import {Schedule, scheduleRows} from './schedule.tsx';
@@ -61,8 +61,7 @@ export function GainPanel({marks, height}: Props): ReactElement {
 
 	const {text, tone} = compareTimes(baselineSeconds, wallSeconds);
 	const times = `${formatSeconds(baselineSeconds)} → ${formatSeconds(wallSeconds)}`;
-	const gains =
-		describeGains(outlook).join(' · ') || 'Neither splitting nor merging changes the time.';
+	const gains = describeGains(outlook).join(' · ');
 	const hasLegend = inside.height > leastRows;
 	const doubt = `~ a clean build, likely ${formatSeconds(range.low)} to ${formatSeconds(range.high)}`;
 	const marked = truncate(marks.name, inside.width - doubt.length - 16, 'middle');
@@ -74,14 +73,21 @@ export function GainPanel({marks, height}: Props): ReactElement {
 			summaryTone={tone}
 			aside={isDraft || isOutdated(state) ? 'planning…' : basis}
 		>
-			<Line>{gains}</Line>
+			<Line>
+				{gains ? `By source: ${gains}` : 'Neither splitting nor merging changes the time.'}
+			</Line>
 			<Area width={inside.width} height={inside.height - (hasLegend ? textRows : 1)}>
 				<Schedule timelines={timelines} />
 			</Area>
 			{hasLegend && (
-				<Line tone="subdued">
-					{`${glyphs.marked} ${marked}  ${glyphs.rest} the rest  ${doubt}`}
-				</Line>
+				<Legend
+					meanings={[
+						['marked', marked],
+						['rest', 'the rest'],
+					]}
+					tone="accent"
+					note={doubt}
+				/>
 			)}
 		</Panel>
 	);

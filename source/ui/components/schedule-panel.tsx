@@ -2,7 +2,7 @@ import type {ReactElement} from 'react';
 import {clamp, largest} from '../../support/collections.ts';
 import type {Timeline} from '../text/timelines.ts';
 import {Area, useSize} from './area.tsx';
-import {Line} from './line.tsx';
+import {Legend, type LegendProps} from './legend.tsx';
 import {Panel, useBorderRows, usePanelInside} from './panel.tsx';
 import {Schedule, scheduleRows} from './schedule.tsx';
 
@@ -10,7 +10,7 @@ type Props = {
 	readonly title: string;
 	readonly summary?: string;
 	readonly timelines: Timeline[];
-	readonly legend: string;
+	readonly legend: LegendProps;
 	readonly height: number;
 };
 
@@ -34,7 +34,7 @@ export function SchedulePanel({timelines, legend, ...panel}: Props): ReactElemen
 			<Area width={inside.width} height={inside.height - 1}>
 				<Schedule timelines={timelines} />
 			</Area>
-			<Line tone="subdued">{legend}</Line>
+			<Legend {...legend} />
 		</Panel>
 	);
 }

@@ -2,17 +2,11 @@ import {Box, Text} from 'ink';
 import {type ReactElement, type ReactNode, useMemo} from 'react';
 import {largest} from '../../support/collections.ts';
 import {formatBytes, formatSeconds, plural} from '../../support/text.ts';
-import {
-	averageByColumn,
-	drawAxis,
-	drawCurve,
-	drawSlots,
-	type Look,
-	type Scale,
-} from '../text/chart.ts';
+import {averageByColumn, drawAxis, drawCurve, drawSlots, type Scale} from '../text/chart.ts';
 import type {Timeline} from '../text/timelines.ts';
-import {type Tone, tones} from '../theme.ts';
+import {tones} from '../theme.ts';
 import {useSize} from './area.tsx';
+import {toneOfLook} from './legend.tsx';
 
 const [labelWidth, figureWidth] = [11, 10];
 
@@ -52,7 +46,6 @@ type PartProps = {readonly timeline: Timeline; readonly scale: Scale};
 function Slots({timeline, rows, scale}: PartProps & {readonly rows: number}): ReactElement {
 	const {label, tone, slots, seconds, isMeasured, spans} = timeline;
 	const lines = useMemo(() => drawSlots(spans, slots, rows, scale), [spans, slots, rows, scale]);
-	const lookTones: Record<Look, Tone> = {marked: tone, running: 'warning', rest: 'subdued'};
 	const labels = [
 		<Text key="name" {...tones[tone]} bold>
 			{label}
@@ -67,7 +60,7 @@ function Slots({timeline, rows, scale}: PartProps & {readonly rows: number}): Re
 			{lines.map((strokes, row) => (
 				<ChartRow key={row} label={labels[row]} figure={row === 0 && total}>
 					{strokes.map(({text, look}, index) => (
-						<Text key={index} {...tones[lookTones[look]]}>
+						<Text key={index} {...tones[toneOfLook(look, tone)]}>
 							{text}
 						</Text>
 					))}
@@ -82,12 +75,12 @@ function Memory({
 	mostBytes,
 	scale,
 }: PartProps & {readonly mostBytes: number}): ReactElement {
-	const {memory, peakBytes, isMeasured} = timeline;
+	const {memory, peakBytes, isMemoryMeasured} = timeline;
 	const curve = useMemo(
 		() => averageByColumn(memory, scale, ({bytes}) => bytes / (mostBytes || 1)),
 		[memory, mostBytes, scale],
 	);
-	const peak = peakBytes > 0 ? `${isMeasured ? '' : '~'}${formatBytes(peakBytes)}` : '';
+	const peak = peakBytes > 0 ? `${isMemoryMeasured ? '' : '~'}${formatBytes(peakBytes)}` : '';
 	return (
 		<ChartRow label={<Text dimColor>{' memory'}</Text>} figure={<Text dimColor>{peak}</Text>}>
 			<Text {...tones.memory}>{drawCurve(curve)}</Text>

@@ -17,6 +17,8 @@ export type Column<Row> = {
 	readonly rank?: number;
 	readonly align?: 'left' | 'right';
 	readonly cut?: Cut;
+	/** The cursor's highlight would turn it into a hole, and so leaves it out. */
+	readonly isBar?: boolean;
 	readonly isMarked?: boolean;
 	readonly text: (row: Row, width: number) => string;
 	readonly tone?: (row: Row) => Tone;
@@ -112,8 +114,20 @@ function BodyRow<Row>({columns, row, hasCursor, isIdle}: BodyProps<Row>): ReactE
 	const textOf = ({text, width, cut}: Column<Row>): string =>
 		truncate(text(row, width), width, cut);
 	if (hasCursor) {
-		const cells = columns.map(column => pad(textOf(column), column.width, column.align));
-		return <Line tone={isIdle ? 'strong' : 'selected'}>{`›${cells.join(' ')}`}</Line>;
+		const toneOf = (column: Column<Row>): Tone => {
+			if (column.isBar) return column.tone?.(row) ?? 'plain';
+			return isIdle ? 'strong' : 'selected';
+		};
+		return (
+			<Line>
+				{columns.map((column, index) => (
+					<Text key={index} {...tones[toneOf(column)]}>
+						{index === 0 ? '›' : ' '}
+						{pad(textOf(column), column.width, column.align)}
+					</Text>
+				))}
+			</Line>
+		);
 	}
 	return (
 		<Box height={1} flexShrink={0}>

@@ -15,6 +15,7 @@ export type Timeline = {
 	spans: Span[];
 	memory: Array<Interval & {bytes: number}>;
 	peakBytes: number;
+	isMemoryMeasured?: boolean;
 };
 
 export const asOriginal = {label: 'original', tone: 'original'} as const;
@@ -87,8 +88,11 @@ export function recordTimeline({jobs, slots, wallSeconds, memory}: BuildRecord):
 	};
 }
 
-const measuredMemory = (bySecond: number[]): Pick<Timeline, 'memory' | 'peakBytes'> => ({
+const measuredMemory = (
+	bySecond: number[],
+): Pick<Timeline, 'memory' | 'peakBytes' | 'isMemoryMeasured'> => ({
 	memory: bySecond.map((bytes, start) => ({start, seconds: 1, bytes})),
+	isMemoryMeasured: true,
 	peakBytes: largest(bySecond, bytes => bytes),
 });
 

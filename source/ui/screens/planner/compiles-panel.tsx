@@ -27,6 +27,7 @@ export function CompilesPanel({jobs, cursor, width}: Props): ReactElement {
 			rank: 1,
 			text: (job, cells) =>
 				drawBar(job.seconds / longest, cells, (job.seconds - job.setupSeconds) / longest),
+			isBar: true,
 			tone: () => 'accent',
 		},
 		{

@@ -7,7 +7,7 @@ export function noteFor(row: Row | undefined): string | undefined {
 	switch (row?.kind) {
 		case 'all':
 			return row.instances > 0
-				? `Files: ${describeTreatments(row.tally)}`
+				? `What suits the files: ${describeTreatments(row.tally)}`
 				: 'No lists found. The row "left whole" says why, and what would help.';
 		case 'target':
 			return `${row.name}: ${describeTreatments(row.tally)}`;

@@ -43,6 +43,7 @@ export function TimePanel({scope, rows, order, planned, cursor, width}: Props): 
 			width: 12,
 			grow: 1,
 			text: (row, cells) => barOf(row, Math.max(dearest, row.cpuSeconds), cells),
+			isBar: true,
 			tone: () => 'original',
 		},
 		figure('CPU time', row => (row.cpuSeconds > 0 ? formatSeconds(row.cpuSeconds) : '')),
@@ -107,6 +108,7 @@ const shardsIn = ({jobs}: Work): number => sum(jobs, job => Number(job.kind === 
 
 function shardsLabel(row: Row, work: Work, choices: Choices): string {
 	if (row.kind === 'table') return row.table.format;
+	if (row.kind === 'causes' || row.kind === 'file') return '';
 	const isCountable = row.kind === 'all' || row.kind === 'list';
 	const fixed = isCountable
 		? fixedCount(choices, row.kind === 'list' ? row.name : undefined)
