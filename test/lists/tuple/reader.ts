@@ -62,7 +62,7 @@ const leftWhole = {
 		/more than once/,
 	],
 	'a static variable that a row needs': [
-		`static int n;\nstruct A { int id = ++n; };\n${adding('std::tuple<A>')}`,
+		`static int n;\nstruct A { int id() { return ++n; } };\n${adding('std::tuple<A>')}`,
 		3,
 		/only once/,
 	],
