@@ -23,7 +23,7 @@ export type Report = {
 	earlier: BuildRecord | undefined;
 	overBudget: JobRecord[];
 	title: string;
-	sections(width: number): Section[];
+	sections: (width: number) => Section[];
 };
 
 type Place = {source?: string; build?: string};

@@ -11,7 +11,7 @@ export type Term = {prior: number; factors: Factor[]};
 export type Sample = {terms: Term[]; measured: number; noise: number};
 
 export type Fit = {
-	valueOf(term: Term): number;
+	valueOf: (term: Term) => number;
 	/** The relative error to expect in the total of these terms. */
 	doubtOf(terms: Term[]): number;
 };

@@ -5,7 +5,9 @@ import {groupBy} from '../support/collections.ts';
 import {renderSwaps} from './render.ts';
 import {requireStoredPlan, updateOverlay, withSwaps} from './steps/update.ts';
 
-/** Moves half of a shard into an empty file. Returns that file's name, or undefined if it cannot. */
+/**
+ * Moves half of a shard into an empty file. Returns that file's name, or undefined if it cannot.
+ */
 export function halveIntoSpare(
 	{buildPath, sources}: {buildPath: string; sources: BuiltSource[]},
 	dropped: ReadonlySet<string>,

@@ -8,7 +8,9 @@ import {compiledNames, gateName} from './names.ts';
 
 const configGlobs = ['shard-tui.config.*', '.shard-tuirc*'];
 
-/** The plan as CMake variables, for the hook and the build steps. Any change costs a reconfigure. */
+/**
+ * The plan as CMake variables, for the hook and the build steps. Any change costs a reconfigure.
+ */
 export function renderHookData(plan: StoredPlan): string {
 	const {root, swaps, declared, jobPools, choices} = plan;
 	const byTarget = groupBy(swaps, swap => swap.target);

@@ -49,7 +49,7 @@ export function fileJob(
 }
 
 export type FamilyPrices = Pick<Family, 'setup' | 'cores' | 'leanFactor' | 'timed'> & {
-	itemOf(instance: Instance, source: BuiltSource, list: string): Item;
+	itemOf: (instance: Instance, source: BuiltSource, list: string) => Item;
 };
 
 /** A family's costs, as they are for the architectures, threads and host pass of the build. */

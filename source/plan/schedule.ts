@@ -2,7 +2,7 @@ import {cached, groupBy, range} from '../support/collections.ts';
 import type {Depths, Job, ScheduledJob, Workload} from './types.ts';
 
 /** Which pool each job waits in. */
-export type Pooling = {depths: Depths; poolOf(job: Job): string | undefined};
+export type Pooling = {depths: Depths; poolOf: (job: Job) => string | undefined};
 
 export const projectPooling = (depths: Depths): Pooling => ({depths, poolOf: job => job.pool});
 

@@ -18,9 +18,9 @@ export type Compiled = Pick<CompileCommand, 'file'> & Partial<CompileCommand>;
 export type BuildFacts = Pick<Workload, 'steps' | 'needs'> & {
 	pools: Depths;
 	poolOfTarget(target: string): string | undefined;
-	poolOf(command: Compiled): string | undefined;
+	poolOf: (command: Compiled) => string | undefined;
 	/** Ninja starts the compiles of targets with a higher rank first. */
-	rankOf(target: string): number;
+	rankOf: (target: string) => number;
 };
 
 export type WorkloadInput = {
@@ -30,7 +30,7 @@ export type WorkloadInput = {
 	dropped: ReadonlySet<string>;
 	model: CostModel;
 	facts: BuildFacts;
-	evidenceOf(compiled: Compiled): Omit<Setting, 'target' | 'pool'>;
+	evidenceOf: (compiled: Compiled) => Omit<Setting, 'target' | 'pool'>;
 };
 
 /** Prices every instance and compile of a selection. */

@@ -5,7 +5,7 @@ export type NinjaVersion = {
 	/** Whether ready steps start by the longest chain after them, not in the file's order. */
 	startsLongestChainFirst: boolean;
 	/** Whether a build goes on from a log of this version, and does not compile everything. */
-	keepsLog(logVersion: number): boolean;
+	keepsLog: (logVersion: number) => boolean;
 };
 
 export const readNinjaVersion = (ninja: string): NinjaVersion =>

@@ -19,7 +19,9 @@ const read = (build: BuildDirectory): Record<string, z.infer<typeof change>> =>
 const current = (build: BuildDirectory, name: string): string | null =>
 	build.cache.get(name) ?? null;
 
-/** The user's own value: the one from before our change, unless they have set the variable since. */
+/**
+ * The user's own value: the one from before our change, unless they have set the variable since.
+ */
 export function originalValue(build: BuildDirectory, name: string): string | null {
 	const remembered = read(build)[name];
 	return remembered && remembered.ours === current(build, name)

@@ -28,12 +28,18 @@ export function statePaths(buildPath: string) {
 	};
 }
 
-/** Whether a ninja output comes from a step that updates or checks shards, and not from a compile. */
+/**
+ * Whether a ninja output comes from a step that updates or checks shards, and not from a
+ * compile.
+ */
 export const isOwnStep = (output: string): boolean =>
 	/(?:^|\/)shard-tui\/(?:steps\/|regenerate\.stamp$|(?:sources|declared)\/[^/]*(?<!\.o)$)/.test(
 		output,
 	);
 
-/** Whether a file is a gate: an empty source whose compile, and so its target's link, waits for the object check. */
+/**
+ * Whether a file is a gate: an empty source whose compile, and so its target's link, waits for
+ * the object check.
+ */
 export const isGate = (file: string): boolean =>
 	/\/shard-tui\/sources\/[^/]+\.gate\.\w+$/.test(file);

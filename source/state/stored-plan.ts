@@ -32,7 +32,10 @@ const conventions = z.object({
 	generic: z.object({comment: z.string(), widths: z.string(), ignoredWidths: z.string()}),
 });
 
-/** A generated file that can hold a shard. Its name never changes, so an edit needs no reconfigure. */
+/**
+ * A generated file that can hold a shard. Its name never changes, so an edit needs no
+ * reconfigure.
+ */
 const shardFile = z.object({
 	name: fileName,
 	/** Ids of removed instances stay listed, so that one that comes back finds its object built. */
@@ -69,7 +72,10 @@ const swap = z.object({
 	shardFiles: z.array(shardFile),
 });
 
-/** The files of a declared list, which exist whether or not they are sharded. `home` is the target that compiles one. */
+/**
+ * The files of a declared list, which exist whether or not they are sharded. `home` is the
+ * target that compiles one.
+ */
 const declaredFiles = z.object({
 	name: z.string(),
 	target: z.string(),

@@ -60,7 +60,7 @@ export const gpuFiles = {
 	'a.cpp': user('a'),
 };
 
-export async function gpuProject(t, changes = {}, {settings = [], name = undefined} = {}) {
+export async function gpuProject(t, changes = {}, {settings = [], name} = {}) {
 	const project = makeProject(t, {...gpuFiles, ...changes}, name);
 	project.object = source =>
 		fs.readFileSync(project.at(`build/CMakeFiles/gpu.dir/${source}.o`), 'latin1');

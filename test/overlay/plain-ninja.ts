@@ -26,7 +26,7 @@ const files = {
 };
 const expected = '1 2 3 4 5 6 ';
 
-async function sharded(t, changes = {}, name = undefined) {
+async function sharded(t, changes = {}, name) {
 	const project = await makeProject(t, {...files, ...changes}, name).configure();
 	await project.run('build', '--shards', '3');
 	return project;

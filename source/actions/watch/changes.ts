@@ -35,13 +35,11 @@ export function describeChanges(before: Project, after: Project, files: string[]
 	const listFiles = new Set([...now.values()].map(({file}) => file));
 	const others = unique(files)
 		.filter(file => !withRows.has(file))
-		.map(file => {
-			const kind = listFiles.has(file)
-				? ', but none of its rows'
-				: /\.(?:h|hh|hpp|cuh|inc)$/.test(file)
-					? ', a shared header'
-					: '';
-			return `edited  ${displayPath(after.root, file)}${kind}`;
-		});
+		.map(file => `edited  ${displayPath(after.root, file)}${remarkOn(file, listFiles)}`);
 	return firstFew([...rows, ...others], linesShown, 'more change');
+}
+
+function remarkOn(file: string, listFiles: Set<string>): string {
+	if (listFiles.has(file)) return ', but none of its rows';
+	return /\.(?:h|hh|hpp|cuh|inc)$/.test(file) ? ', a shared header' : '';
 }

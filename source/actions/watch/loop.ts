@@ -31,7 +31,10 @@ export type WatchOptions = Pick<BuildOptions, 'targets' | 'onStep' | 'onProgress
 	onBuilt: (result: BuildResult, check: Check | undefined) => void;
 };
 
-/** Notices edits, writes their shards, and builds them at once or when asked. All its state is in the build directory. */
+/**
+ * Notices edits, writes their shards, and builds them at once or when asked. All its state is in
+ * the build directory.
+ */
 export class WatchLoop {
 	planning: Planning;
 	readonly #options: WatchOptions;

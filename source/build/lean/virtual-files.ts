@@ -4,7 +4,7 @@ import path from 'node:path';
 import {digest, writeIfChanged} from '../../support/files.ts';
 
 /** `render` is given the path under which the compiler will find the real file. */
-export type Replacement = {file: string; savedAt: number; render(original: string): Buffer};
+export type Replacement = {file: string; savedAt: number; render: (original: string) => Buffer};
 
 /**
  * Serves clang's host pass other text for some files, under their own names, so that `__FILE__` and
