@@ -93,7 +93,7 @@ async function commandLines(
 		if (!model || !line) return 'unknown';
 		return line
 			.replaceAll(model.output, () => original.output)
-			.replace(model.spelledFile, () => original.file);
+			.replace(model.spelledFile, () => original.spelledFile);
 	};
 }
 

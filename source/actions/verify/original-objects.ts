@@ -7,7 +7,7 @@ import {compilerEnvironment} from '../../project/flags.ts';
 import type {BuildDirectory} from '../../project/locate.ts';
 import {statePaths} from '../../state/paths.ts';
 import {exitCodes, UserError} from '../../support/errors.ts';
-import {digest, isInside, writeIfChanged} from '../../support/files.ts';
+import {digest, writeIfChanged} from '../../support/files.ts';
 import {lastLines, run} from '../../support/run.ts';
 import {plural} from '../../support/text.ts';
 import {findEarlierObjects} from './earlier-objects.ts';
@@ -37,7 +37,7 @@ export async function buildOriginals(
 	const objectOf = ({output}: CompileCommand): string =>
 		path.join(directory, `${digest(output)}.${path.basename(output).slice(-100)}`);
 	const manifest = path.join(directory, 'originals.ninja');
-	const edges = others.map(command => renderEdge(command, objectOf(command), build.path));
+	const edges = others.map(command => renderEdge(command, objectOf(command)));
 	writeIfChanged(manifest, [`builddir = ${escapeValue(directory)}`, rule, ...edges, ''].join('\n'));
 
 	onStep?.(`Bringing the originals of ${plural(others.length, 'file')} up to date`);
@@ -64,10 +64,8 @@ const rule = `rule compile
 /**
  * Without the launcher: a compiler cache would answer with the very object that is to be checked.
  */
-function renderEdge(command: CompileCommand, object: string, buildPath: string): string {
-	const {flags, moduleMap} = command;
-	const isStandIn = isInside(statePaths(buildPath).sources, command.spelledFile);
-	const file = isStandIn ? command.file : command.spelledFile;
+function renderEdge(command: CompileCommand, object: string): string {
+	const {spelledFile: file, flags, moduleMap} = command;
 	const dependencies = `${object}.d`;
 	const settings = Object.entries(compilerEnvironment(flags)).map(pair => pair.join('='));
 	const modules = moduleMap ? [`@${moduleMap}`] : [];
