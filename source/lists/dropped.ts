@@ -2,7 +2,7 @@ import picomatch from 'picomatch';
 import type {Choices, GenericRule} from '../model/choices.ts';
 import type {Instance} from '../model/instance.ts';
 import type {Precision} from '../model/precision.ts';
-import {cached, groupBy, sum} from '../support/collections.ts';
+import {cached, groupBy} from '../support/collections.ts';
 import {precisionsOf} from './precision.ts';
 import type {BuiltSource} from './sources.ts';
 import type {GenericChoice} from './types.ts';
@@ -117,39 +117,4 @@ function turnOff(source: BuiltSource, unwanted: ReadonlySet<Instance>, dropped: 
 			else if (instance.isActive) dropped.fixed.push(instance);
 		}
 	}
-}
-
-export type GenericPreview = {
-	/** Calls with more than one row. */
-	lists: number;
-	withoutGeneric: number;
-	/** Those of them that have a nearest row. */
-	withNearest: number;
-	instances: number;
-	kept: number;
-	keptWithNearest: number;
-};
-
-/** What keeping only the generic rows would do, for showing before it is chosen. */
-export function previewGeneric(
-	sources: BuiltSource[],
-	{precision}: Selection,
-	rule: GenericRule,
-): GenericPreview {
-	const choices = {precision, genericOnly: ['**']};
-	const plain = findDropped(sources, choices, rule);
-	const nearest = findDropped(sources, {...choices, keepNearest: true}, rule);
-	const active = sources.flatMap(({instances}) => instances.filter(({isActive}) => isActive));
-	const countKept = ({ids}: Dropped): number => sum(active, ({id}) => (ids.has(id) ? 0 : 1));
-	const calls = sources
-		.filter(source => source.findGeneric !== undefined)
-		.flatMap(({instances}) => [...groupBy(instances, ({site}) => site).values()]);
-	return {
-		lists: calls.filter(rows => rows.filter(({isActive}) => isActive).length > 1).length,
-		withoutGeneric: plain.withoutGeneric.length,
-		withNearest: nearest.reducedToNearest.length,
-		instances: active.length,
-		kept: countKept(plain),
-		keptWithNearest: countKept(nearest),
-	};
 }

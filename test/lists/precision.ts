@@ -1,5 +1,5 @@
 import test from 'ava';
-import {findDropped, previewGeneric} from '../../source/lists/dropped.ts';
+import {findDropped} from '../../source/lists/dropped.ts';
 import {precisionsOf} from '../../source/lists/precision.ts';
 import {adding, conventions, tupleProject} from '../helpers/tuple-shards.ts';
 
@@ -59,7 +59,7 @@ ${adding('conditional_t<wide, list<H<F32>>, list<H<F16>>>', 'either')}`,
 	);
 });
 
-test('a list without a generic row keeps its nearest on request, and is counted beforehand', t => {
+test('a list without a generic row keeps its nearest on request', t => {
 	const sources = read(
 		t,
 		`template <int VectorWidth> struct G;
@@ -71,12 +71,9 @@ ${adding('list<G<8>, G<2>, G<4>>')}\n${adding('list<G<16>, G<1>>', 'generic')}\n
 		'G<4>',
 		'G<16>',
 	]);
-	t.deepEqual(previewGeneric(sources, {}, conventions.generic), {
-		lists: 3,
-		withoutGeneric: 2,
-		withNearest: 1,
-		instances: 7,
-		kept: 6,
-		keptWithNearest: 4,
+	const {withoutGeneric, reducedToNearest} = droppedBy(sources, {
+		genericOnly: ['**'],
+		keepNearest: true,
 	});
+	t.deepEqual([withoutGeneric.length, reducedToNearest.length], [1, 1]);
 });

@@ -19,6 +19,8 @@ export function splitBracketed(
 	let start = open + 1;
 	for (let index = start; index < limit && angles >= 0 && others >= 0; index++) {
 		const mark = bare[index];
+		// Aligned rows are mostly spaces.
+		if (mark === ' ') continue;
 		if (mark === '(' || mark === '[' || mark === '{') {
 			others++;
 		} else if (others > 0) {

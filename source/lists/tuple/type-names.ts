@@ -23,7 +23,7 @@ export function parseTypeName(file: CppFile, untrimmed: Span): TypeName | undefi
 		const joined = parseJoiningCall(file, inner);
 		return joined && {...joined, span};
 	}
-	const member = /::\s*type$/.exec(text);
+	const member = text.endsWith('type') && /::\s*type$/.exec(text);
 	if (!member) return parseName(file, span, '<');
 	const start = span.start + (/^typename\s/.exec(text)?.[0].length ?? 0);
 	const trait = parseName(file, trimSpan(file.bare, {start, end: span.start + member.index}), '<');

@@ -28,7 +28,7 @@ export type Frame = {
 	name: string;
 	roles: Roles;
 	/** Judges every overload of a function that the rows are handed on to. */
-	judgeHelper(name: string, handover: Handover): Objection;
+	judgeHelper: (name: string, handover: Handover) => Objection;
 };
 
 const noLoop = 'its body is not one loop over the rows';
