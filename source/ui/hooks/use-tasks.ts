@@ -38,7 +38,7 @@ export function useTasks(state: State, dispatch: Dispatch<Action>, complain: Com
 	const watching = useWatch(state, dispatch);
 	const {selection, preview} = state;
 	const {options, rebalance} = selection;
-	const {project} = preview.planning;
+	const {project} = state.reread ?? preview.planning;
 
 	const say = (text: string): void => dispatch({type: 'say', message: {text, tone: 'good'}});
 	const review = (page: Page, operation: Operation): void =>
