@@ -85,7 +85,7 @@ function filesEntered(outputs: string[], {words, directory}: Flags): string[] {
 		Array.from(output.matchAll(/\n# 1 "([^<].*)" 1\b/g), ([, name = '']) => name),
 	);
 	const files = unique(names).map(name => absolute(unescape(name), directory));
-	return unique([...words.slice(0, 1).filter(path.isAbsolute), ...files]);
+	return unique([...words.slice(0, 1).filter(tool => path.isAbsolute(tool)), ...files]);
 }
 
 /** Clang writes each byte outside ASCII as an octal escape. */
