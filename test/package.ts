@@ -28,7 +28,7 @@ async function installAndRunDemo(t, specifier, env = {}) {
 	);
 	t.regex(
 		(await execa('shard-tui-demo/build/tilekit-check', options)).stdout,
-		/77 instances, 0 wrong/,
+		/125 instances, 0 wrong/,
 	);
 	return all;
 }

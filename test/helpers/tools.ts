@@ -14,10 +14,13 @@ export const which = name =>
 export const newer = name =>
 	path.join(process.env.SHARD_TUI_NEWER_TOOLS ?? 'SHARD_TUI_NEWER_TOOLS', name);
 
-/** A test that needs these tools. Without one it is skipped for a user, and fails in CI. */
+/**
+ * A test that needs these tools. Without one it is skipped for a user, and fails in CI. Such tests
+ * take turns within a file, and two files run at a time.
+ */
 export function testWith(...tools) {
 	const missing = tools.filter(tool => !(tool.includes('/') ? fs.existsSync(tool) : which(tool)));
-	if (missing.length === 0) return test;
+	if (missing.length === 0) return test.serial;
 	return (title, body) =>
 		process.env.CI
 			? test(title, t => t.fail(`Install ${missing.join(', ')}`))
