@@ -140,10 +140,12 @@ buildTest(
 		second.write('plan.json', first.read('plan.json'));
 		await first.run('write', '--plan', 'plan.json');
 		await second.run('write', '--plan', 'plan.json', '--jobs', '1');
-		t.deepEqual(
-			second.snapshot('build/shard-tui/sources'),
-			first.snapshot('build/shard-tui/sources'),
-		);
+		// Shards name the user's files, for `__FILE__`, so they differ in the checkout's path alone.
+		const shardsOf = project =>
+			project.snapshot('build/shard-tui/sources', file =>
+				fs.readFileSync(file, 'utf8').replaceAll(project.root, ''),
+			);
+		t.deepEqual(shardsOf(second), shardsOf(first));
 		t.is((await second.attempt('write', '--plan', 'plan.json', '--check')).exitCode, 0);
 		second.edit('include/tiles.hpp', '128', '256');
 		t.like(await second.attempt('write', '--plan', 'plan.json', '--check'), {exitCode: 1});

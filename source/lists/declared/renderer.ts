@@ -92,7 +92,8 @@ const lookupDeclarations = (name: string, lookup: Lookup): string =>
 struct ${name}_entry { const char* key; const char* precision; const char* arch; ${name}_value value; };
 // Appends every instance, in the order of the list.
 void register_${name}(std::vector<${name}_entry>& entries);
-// The entry for this architecture, or else the generic one, or else an empty value. Precision never falls back.
+// The entry for this architecture, or else the generic one, or else an empty value. Precision
+// never falls back.
 ${findSignature(name)};`;
 
 const namespaceLine =

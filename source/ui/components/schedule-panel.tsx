@@ -14,7 +14,10 @@ type Props = {
 	readonly height: number;
 };
 
-/** The height that shows the most of the slots within `room` rows, or else one row for each build. */
+/**
+ * The height that shows the most of the slots within `room` rows, or else one row for each
+ * build.
+ */
 export function useScheduleHeight(timelines: Timeline[], room: number): number {
 	const around = useBorderRows() + 1;
 	const {length} = timelines;

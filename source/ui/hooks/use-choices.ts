@@ -20,7 +20,10 @@ export type Countable = {name: string | undefined; count: number; most: number};
 
 export type Chooser = {
 	choose: (changes: Choices, rebalance?: boolean) => void;
-	/** The project under the latest choices, which a burst of keys may have put ahead of the screen. */
+	/**
+	 * The project under the latest choices, which a burst of keys may have put ahead of the
+	 * screen.
+	 */
 	latest: () => Planning;
 	ask: (question: Question, label: string, text?: string) => void;
 };
@@ -45,7 +48,10 @@ export function useChooser(): Chooser {
 	};
 }
 
-/** The keys that the planner and the grid share. `countable` throws where the cursor has no count. */
+/**
+ * The keys that the planner and the grid share. `countable` throws where the cursor has no
+ * count.
+ */
 export function useChoices(countable: (planning: Planning) => Countable): {
 	handlers: Handlers;
 	answers: Answers;

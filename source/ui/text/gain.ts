@@ -30,7 +30,10 @@ const sourceNames = [
 	['memory', 'memory limit'],
 ] as const;
 
-/** What each source takes from the build's time, or adds to it. Those that do neither are left out. */
+/**
+ * What each source takes from the build's time, or adds to it. Those that do neither are left
+ * out.
+ */
 export function describeGains({gains, baselineSeconds}: Outlook): string[] {
 	const least = Math.max(0.05, baselineSeconds / 1000);
 	return sourceNames.flatMap(([source, name]) => {

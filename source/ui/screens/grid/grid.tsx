@@ -18,7 +18,10 @@ import {useGridKeys} from './use-grid-keys.ts';
 
 const leastExplanationRows = 2;
 
-/** Precisions against architectures. Row 0 and column 0 are the headings, which toggle all of one. */
+/**
+ * Precisions against architectures. Row 0 and column 0 are the headings, which toggle all of
+ * one.
+ */
 export function GridScreen({subject}: {readonly subject?: Subject}): ReactElement {
 	const {planning} = useSession().state.preview;
 	const {project, choices, workload} = planning;

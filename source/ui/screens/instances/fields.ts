@@ -29,7 +29,10 @@ export const instanceRows = (items: Item[]): InstanceRow[] =>
 
 const costOf = ({item}: InstanceRow): number => item.seconds + item.group.seconds;
 
-/** The columns that stay in view: where an instance is written, what it costs, and what builds it. */
+/**
+ * The columns that stay in view: where an instance is written, what it costs, and what builds
+ * it.
+ */
 export function planFields(rows: InstanceRow[], plan: Forecast): Field[] {
 	const nameOf = compileNamer(plan);
 	const wanted = new Set(rows.map(({item}) => item.instance.id));
@@ -91,7 +94,10 @@ function sharedStart(values: string[]): number {
 	return values.every(value => value.startsWith(namespace)) ? namespace.length : 0;
 }
 
-/** `order` is a column's number from 1, or its negative for the reverse; 0 leaves them as written. */
+/**
+ * `order` is a column's number from 1, or its negative for the reverse; 0 leaves them as
+ * written.
+ */
 export function sortInstances(rows: InstanceRow[], fields: Field[], order: number): InstanceRow[] {
 	const field = fields[Math.abs(order) - 1];
 	if (!field) return rows;

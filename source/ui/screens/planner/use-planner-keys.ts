@@ -22,7 +22,9 @@ import {compileNamer} from '../../text/compiles.ts';
 import {holdsInstances} from '../../text/timelines.ts';
 import type {Row, Work} from './rows.ts';
 
-/** The row under the cursor with its planned work, and the compile under the cursor of that pane. */
+/**
+ * The row under the cursor with its planned work, and the compile under the cursor of that pane.
+ */
 export type Selected = {row: Row | undefined; work: Work; compile: Job | undefined};
 
 export function usePlannerKeys(selected: Selected): {handlers: Handlers; answers: Answers} {
