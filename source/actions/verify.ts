@@ -15,6 +15,7 @@ import {Freshness} from './verify/freshness.ts';
 import {type Verdict, verifySwaps} from './verify/instances.ts';
 import {compareWithOriginal, leanCompiles, originalLines} from './verify/original.ts';
 import {findOutdated, findUnlinked, type Unlinked} from './verify/outdated.ts';
+import {refuseChangedKernels} from './verify/refuse.ts';
 import {chooseTargets, compilesOf, shardedTargets} from './verify/targets.ts';
 
 export type VerifyRequest = Progress & {
@@ -78,7 +79,8 @@ async function verifyObjects(planning: Planning, request: VerifyRequest): Promis
 	if (comparesOriginal) {
 		const original = await compareWithOriginal(project, {...request, isChosen, jobs: limits.jobs});
 		const ok = original.differences.length === 0;
-		parts.push({ok, lines: originalLines(original), details: {original}});
+		const refused = refuseChangedKernels(original.differences, swaps, project);
+		parts.push({ok, lines: [...originalLines(original), ...refused], details: {original}});
 	}
 
 	const selection = describeOnly(choices);

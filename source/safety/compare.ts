@@ -2,7 +2,16 @@ import {demangle, shorten} from '../objects/names.ts';
 import {groupBy, unique} from '../support/collections.ts';
 import type {Contents, Export, Startup} from './contents.ts';
 
-export type Difference = {kind: 'symbol' | 'kernel' | 'initialiser'; name: string; change: string};
+export type Difference = {
+	kind: 'symbol' | 'kernel' | 'initialiser';
+	name: string;
+	change: string;
+	/** For a kernel that has other machine code: the file that the original build compiled it in. */
+	file?: string;
+};
+
+/** An object of the original build, and the file that it was compiled from. */
+export type Original = Contents & {file?: string};
 
 export type Comparison = {
 	/** How many of each the original has. */
@@ -17,7 +26,7 @@ export type Comparison = {
 type Part = {count: number; differences: Difference[]};
 
 /** Compares two builds of one target. Each is a list of its objects, in the order of the link. */
-export async function compareContents(original: Contents[], ours: Contents[]): Promise<Comparison> {
+export async function compareContents(original: Original[], ours: Contents[]): Promise<Comparison> {
 	const symbols = compareSymbols(original, ours);
 	const kernels = compareKernels(original, ours);
 	const initialisers = compareInitialisers(original, ours);
@@ -79,22 +88,23 @@ function describeChange(before: string, after: string): string | undefined {
 	return before === '' ? 'is new' : `was ${before}; is now ${after}`;
 }
 
-function compareKernels(original: Contents[], ours: Contents[]): Part {
-	const kernelsOf = (objects: Contents[]) =>
+function compareKernels(original: Original[], ours: Contents[]): Part {
+	const kernelsOf = (objects: Original[]) =>
 		groupBy(
-			objects.flatMap(({kernels}) => kernels),
+			objects.flatMap(({kernels, file}) => kernels.map(kernel => ({...kernel, file}))),
 			({name, architecture}) => `${architecture} ${name}`,
 		);
 	const before = kernelsOf(original);
 	const after = kernelsOf(ours);
-	const differences = [...new Map([...before, ...after])].flatMap(
-		([key, [kernel]]): Difference[] => {
-			const codesIn = (side: typeof before) => unique(side.get(key)?.map(({code}) => code) ?? []);
-			const change = describeKernelChange(codesIn(before), codesIn(after));
-			if (!change) return [];
-			return [{kind: 'kernel', name: kernel.name, change: `${change} for ${kernel.architecture}`}];
-		},
-	);
+	const differences: Difference[] = [];
+	for (const [key, [{name, architecture}]] of new Map([...before, ...after])) {
+		const codesIn = (side: typeof before) => unique(side.get(key)?.map(({code}) => code) ?? []);
+		const change = describeKernelChange(codesIn(before), codesIn(after));
+		if (!change) continue;
+		const difference: Difference = {kind: 'kernel', name, change: `${change} for ${architecture}`};
+		const file = after.has(key) ? before.get(key)?.[0].file : undefined;
+		differences.push(file === undefined ? difference : {...difference, file});
+	}
 	return {count: before.size, differences};
 }
 

@@ -92,7 +92,7 @@ target_compile_options(ops PRIVATE -O2 ${flags.join(' ')})
 	await fails(
 		t,
 		project,
-		/^kernel: void k<1>\(int\*\) has other machine code for gfx90a$/m,
+		/^kernel: void k<1>\(int\*\) has other machine code for gfx90a \(one\.cpp\)$/m,
 		'--original',
 	);
 });
@@ -108,4 +108,34 @@ buildTest('verify --run leaves the build sharded when it is killed', async t => 
 		[],
 	);
 	t.regex((await project.exec('ar', ['t', 'build/libops.a'])).stdout, /shard0/);
+});
+
+testWith(
+	'cmake',
+	'ninja',
+	'clang++-19',
+)('a source whose kernels the optimiser changes in shards is given up', async t => {
+	const [compiler, ...flags] = hip.split(' ');
+	const instances = [3, 5, 7].map(factor => `template __global__ void k<${factor}>(int*);\n`);
+	// With one caller left in a shard, the optimiser puts its constant into the function.
+	const header = `${hipPrelude}
+inline __attribute__((device, noinline)) int times(int x, int factor) { return x * factor; }
+template <int N> __global__ void k(int* x) { *x = times(*x, N); }
+`;
+	const project = makeProject(t, {
+		'CMakeLists.txt': `cmake_minimum_required(VERSION 3.20)
+project(sample CXX)
+add_library(ops OBJECT ops.cpp)
+target_compile_options(ops PRIVATE -O2 ${flags.join(' ')})
+`,
+		'k.hpp': header,
+		'ops.cpp': `#include "k.hpp"\n${instances.join('')}`,
+	});
+	await project.configure([`-DCMAKE_CXX_COMPILER=${compiler}`]);
+	await project.run('build', '--shards', '3');
+	await fails(t, project, /other machine code[^]*now leaves 1 file whole/, '--original');
+
+	await project.run('build');
+	t.regex((await project.json('list')).skipped[0].reason, /other machine code/);
+	t.is((await project.attempt('verify', '--original')).exitCode, 0);
 });

@@ -4,7 +4,7 @@ import type {CompileCommand, Flags} from '../../model/compile.ts';
 import type {Progress} from '../../model/progress.ts';
 import {canBeLean} from '../../project/lean.ts';
 import {requireBuild} from '../../project/locate.ts';
-import {type Comparison, compareContents} from '../../safety/compare.ts';
+import {type Comparison, compareContents, type Difference} from '../../safety/compare.ts';
 import {type Contents, readContents} from '../../safety/contents.ts';
 import {withoutOverlay} from '../../state/original-commands.ts';
 import {isGate, statePaths} from '../../state/paths.ts';
@@ -68,7 +68,7 @@ export async function compareWithOriginal(
 	return {files: changed.length, ...addUp(comparisons)};
 }
 
-type ObjectFile = {object: string; flags: Flags};
+type ObjectFile = {object: string; file: string; flags: Flags};
 
 /**
  * The target's other objects are on both sides where they are built, since initialisers have an
@@ -80,7 +80,8 @@ const filesOf = (
 	elsewhere?: Map<string, string>,
 ): ObjectFile[] =>
 	(commands ?? [])
-		.map(({output, flags}) => ({
+		.map(({output, file, flags}) => ({
+			file,
 			flags,
 			object: elsewhere?.get(output) ?? path.resolve(buildPath, output),
 		}))
@@ -97,7 +98,11 @@ async function compareTarget(
 			reading(object, () => readContents(object, {flags, cacheDirectory, signal})),
 		);
 	const options = {concurrency: jobs, signal};
-	return compareContents(await pMap(theirs, read, options), await pMap(ours, read, options));
+	const readOriginal = async (entry: ObjectFile) => ({...(await read(entry)), file: entry.file});
+	return compareContents(
+		await pMap(theirs, readOriginal, options),
+		await pMap(ours, read, options),
+	);
 }
 
 const addUp = (all: Comparison[]): Comparison => ({
@@ -119,7 +124,7 @@ export function originalLines(verdict: OriginalVerdict): string[] {
 	const compared = `the original build of ${plural(files, 'file')}`;
 	if (differences.length > 0) {
 		return [
-			...differences.map(({kind, name, change}) => `${kind}: ${name} ${change}`),
+			...differences.map(describeDifference),
 			`${plural(differences.length, 'difference')} from ${compared}`,
 		];
 	}
@@ -130,3 +135,7 @@ export function originalLines(verdict: OriginalVerdict): string[] {
 		...(inlinedDifferently > 0 ? [inlined] : []),
 	];
 }
+
+/** Kernels' long names are cut, so the file helps to tell them apart. */
+const describeDifference = ({kind, name, change, file}: Difference): string =>
+	`${kind}: ${name} ${change}${file === undefined ? '' : ` (${path.basename(file)})`}`;
