@@ -36,7 +36,7 @@ const shared = {
 	bundle: true,
 	platform: 'node',
 	format: 'esm',
-	target: 'node20.19',
+	target: 'node26',
 	outdir: 'dist',
 	minify: true,
 	metafile: true,

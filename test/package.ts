@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {execa} from 'execa';
 import {scratch} from './helpers/project.ts';
-import {newer, repository, testWith} from './helpers/tools.ts';
+import {repository, testWith} from './helpers/tools.ts';
 
 /** A copy of the checkout, since packing builds again, and other tests are using dist. */
 async function copyOfCheckout(t) {
@@ -13,10 +13,10 @@ async function copyOfCheckout(t) {
 	return copy;
 }
 
-async function installAndRunDemo(t, specifier, env = {}) {
+async function installAndRunDemo(t, specifier) {
 	const cwd = scratch(t);
 	fs.writeFileSync(path.join(cwd, 'package.json'), '{"private": true}');
-	const options = {cwd, env, all: true};
+	const options = {cwd, all: true};
 	const {all} = await execa(
 		'npm',
 		['install', '--no-audit', '--no-fund', '--prefer-offline', specifier],
@@ -65,8 +65,7 @@ testWith(
 	'cmake',
 	'ninja',
 	'c++',
-	newer('node'),
-)('it installs from a git URL and runs the demo on the current Node LTS', async t => {
+)('it installs from a git URL and runs the demo', async t => {
 	const cwd = await copyOfCheckout(t);
 	await execa(
 		'sh',
@@ -76,7 +75,5 @@ testWith(
 		],
 		{cwd},
 	);
-	const bin = scratch(t);
-	fs.symlinkSync(newer('node'), path.join(bin, 'node'));
-	await installAndRunDemo(t, `git+file://${cwd}`, {PATH: `${bin}:${process.env.PATH}`});
+	await installAndRunDemo(t, `git+file://${cwd}`);
 });

@@ -93,12 +93,12 @@ async function originalsCompile(
 	signal?: AbortSignal,
 ): Promise<boolean> {
 	const commands = sources.flatMap(source => source.commands).slice(0, jobs);
-	const directory = fs.mkdtempSync(path.join(os.tmpdir(), 'shard-tui-original-'));
+	using scratch = fs.mkdtempDisposableSync(path.join(os.tmpdir(), 'shard-tui-original-'));
 	const compile = async (
 		{flags, file, moduleMap}: CompileCommand,
 		index: number,
 	): Promise<boolean> => {
-		const object = path.join(directory, `${index}.o`);
+		const object = path.join(scratch.path, `${index}.o`);
 		const modules = moduleMap ? [`@${moduleMap}`] : [];
 		const {
 			tool,
@@ -108,9 +108,5 @@ async function originalsCompile(
 		const {failed} = await run(tool, words, {...options, cancelSignal: signal});
 		return !failed;
 	};
-	try {
-		return (await pMap(commands, compile)).every(Boolean);
-	} finally {
-		fs.rmSync(directory, {recursive: true, force: true});
-	}
+	return (await pMap(commands, compile)).every(Boolean);
 }

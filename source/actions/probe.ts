@@ -20,29 +20,26 @@ import type {Planning} from '../workspace/planning.ts';
 export async function probeCosts(planning: Planning, signal: AbortSignal): Promise<number> {
 	const {project, workload, dropped, limits} = planning;
 	const {ninja} = requireBuild(project);
-	const directory = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'shard-tui-probe-')));
-	try {
-		const compiles = probeJobs(workload.families).flatMap((job, index) =>
-			writeProbe(job, path.join(directory, `probe${index}`), dropped.ids),
-		);
-		fs.writeFileSync(path.join(directory, 'build.ninja'), renderBuildFile(compiles));
-		const env = compiles[0] && compilerEnvironment(compiles[0].command.flags);
-		const run = await runNinja(
-			{path: directory, ninja},
-			{targets: [], env, jobs: limits.jobs, signal},
-		);
-		if (run.status === 'interrupted') throw interrupted();
-		if (run.status === 'failed') throw probeFailure(run.failures.map(({message}) => message));
+	using scratch = fs.mkdtempDisposableSync(path.join(os.tmpdir(), 'shard-tui-probe-'));
+	const directory = fs.realpathSync(scratch.path);
+	const compiles = probeJobs(workload.families).flatMap((job, index) =>
+		writeProbe(job, path.join(directory, `probe${index}`), dropped.ids),
+	);
+	fs.writeFileSync(path.join(directory, 'build.ninja'), renderBuildFile(compiles));
+	const env = compiles[0] && compilerEnvironment(compiles[0].command.flags);
+	const run = await runNinja(
+		{path: directory, ninja},
+		{targets: [], env, jobs: limits.jobs, signal},
+	);
+	if (run.status === 'interrupted') throw interrupted();
+	if (run.status === 'failed') throw probeFailure(run.failures.map(({message}) => message));
 
-		const measured = compiles.flatMap(compile => {
-			const sampled = run.sampler.jobs.get(compile.command.output);
-			return sampled ? [{compile, sampled}] : [];
-		});
-		saveCosts(project, learn(planning, measured));
-		return compiles.length;
-	} finally {
-		fs.rmSync(directory, {recursive: true, force: true});
-	}
+	const measured = compiles.flatMap(compile => {
+		const sampled = run.sampler.jobs.get(compile.command.output);
+		return sampled ? [{compile, sampled}] : [];
+	});
+	saveCosts(project, learn(planning, measured));
+	return compiles.length;
 }
 
 /**

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type {Sampled} from '../model/measurement.ts';
-import {cached, largest, sum} from '../support/collections.ts';
+import {largest, sum} from '../support/collections.ts';
 import {passOf} from './passes.ts';
 import {childrenOf, directoryOf, type Process, processTree, programOf} from './processes.ts';
 
@@ -57,7 +57,7 @@ export class ProcessSampler {
 		}
 		const output = outputOf(tree);
 		if (output === undefined) return undefined;
-		const job = cached(this.jobs, output, () => newJob(output, this.elapsed));
+		const job = this.jobs.getOrInsertComputed(output, () => newJob(output, this.elapsed));
 		const cpuSeconds = sum(tree, process => process.ownSeconds + process.reapedSeconds);
 		const together = sum(tree, process => process.bytes);
 		const alone = largest(tree, process => process.peakBytes);

@@ -3,7 +3,7 @@ import path from 'node:path';
 import {NotUnderstood} from '../lists/scanner/code.ts';
 import {SourceTree} from '../lists/source-tree.ts';
 import type {CompileCommand, Flags} from '../model/compile.ts';
-import {cached, largest} from '../support/collections.ts';
+import {largest} from '../support/collections.ts';
 import {isInside, statOf} from '../support/files.ts';
 import type {NinjaRun} from './ninja.ts';
 
@@ -56,7 +56,7 @@ function newestInputFinder(
 	function finderFor(directories: string[]): (file: string) => number {
 		const known = new Map<string, number>();
 		const newest = (file: string): number =>
-			cached(known, file, () => {
+			known.getOrInsertComputed(file, () => {
 				const own = counts(file) ? (statOf(file)?.mtimeMs ?? Infinity) : 0;
 				// Headers may include each other.
 				known.set(file, own);
@@ -66,9 +66,11 @@ function newestInputFinder(
 	}
 
 	return ({file, flags}) => {
-		const newest = cached(byFlags, flags, () => {
+		const newest = byFlags.getOrInsertComputed(flags, () => {
 			const directories = [...flags.includeDirectories, ...flags.systemIncludeDirectories];
-			return cached(byDirectories, directories.join('\0'), () => finderFor(directories));
+			return byDirectories.getOrInsertComputed(directories.join('\0'), () =>
+				finderFor(directories),
+			);
 		});
 		return largest([file, ...flags.forcedIncludes], newest);
 	};

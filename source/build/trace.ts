@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import {JSONParser} from '@streamparser/json';
 import {tagInName} from '../lists/symbols.ts';
 import type {Trace, TraceTotals} from '../model/measurement.ts';
-import {cached, descending, sum} from '../support/collections.ts';
+import {descending, sum} from '../support/collections.ts';
 
 type Span = {start: number; seconds: number};
 type Event = Span & {name: string; detail: unknown};
@@ -73,7 +73,7 @@ class Tally {
 		const self = this.#all.add(event);
 		const template = readableName(detail);
 		if (!this.#templates.has(template) && this.#templates.size >= maximumTemplates) return;
-		const times = cached(this.#templates, template, () => ({
+		const times = this.#templates.getOrInsertComputed(template, () => ({
 			self: 0,
 			inclusive: 0,
 			nesting: new Nesting(),

@@ -7,7 +7,7 @@ import type {Trace, TraceTotals} from '../model/measurement.ts';
 import type {Compile} from '../plan/types.ts';
 import {identifyCompiler} from '../project/compilers.ts';
 import type {BuildDirectory} from '../project/locate.ts';
-import {cached, unique} from '../support/collections.ts';
+import {unique} from '../support/collections.ts';
 import {namesIn, statOf} from '../support/files.ts';
 import {readTrace, totalTraces} from './trace.ts';
 
@@ -46,7 +46,7 @@ export class Tracing {
 		const listings = new Map<string, string[]>();
 		for (const {command} of finished) {
 			const {dir, base} = path.parse(path.join(this.#buildPath, command.output));
-			const neighbours = cached(listings, dir, () => namesIn(dir).filter(isJson));
+			const neighbours = listings.getOrInsertComputed(dir, () => namesIn(dir).filter(isJson));
 			const own = neighbours.filter(name => isTraceOf(base, name));
 			byOutput.set(command.output, await this.#readFresh(own.map(name => path.join(dir, name))));
 		}

@@ -1,4 +1,4 @@
-import {cached, groupBy, median} from '../support/collections.ts';
+import {groupBy, median} from '../support/collections.ts';
 import type {TermKind} from './guess.ts';
 import type {Cost, FamilyCosts} from './types.ts';
 
@@ -51,7 +51,7 @@ export class Likeness {
 	}
 
 	#add(kernel: string, kind: Kind, [seconds, bytes]: Cost): void {
-		const totals = cached(this.#totals, kernel, () => ({}));
+		const totals = this.#totals.getOrInsertComputed(kernel, () => ({}));
 		const {total, count} = totals[kind] ?? {total: [0, 0], count: 0};
 		totals[kind] = {total: [total[0] + seconds, total[1] + bytes], count: count + 1};
 	}
@@ -60,5 +60,6 @@ export class Likeness {
 export function likenessByToolchain(families: FamilyCosts[]): (toolchain: string) => Likeness {
 	const byToolchain = groupBy(families, family => family.toolchain);
 	const made = new Map<string, Likeness>();
-	return toolchain => cached(made, toolchain, () => new Likeness(byToolchain.get(toolchain) ?? []));
+	return toolchain =>
+		made.getOrInsertComputed(toolchain, () => new Likeness(byToolchain.get(toolchain) ?? []));
 }

@@ -1,7 +1,6 @@
 import type {Source} from '../lists/types.ts';
 import type {Toolchain} from '../model/compile.ts';
 import type {Instance} from '../model/instance.ts';
-import {cached} from '../support/collections.ts';
 import {doubts} from './certainty.ts';
 import {
 	type Evidence,
@@ -42,7 +41,7 @@ export class CostModel {
 	}
 
 	traits(instance: Instance, source: Source): Traits {
-		return cached(this.#traits, rowKey(instance), () => traitsOf(instance, source));
+		return this.#traits.getOrInsertComputed(rowKey(instance), () => traitsOf(instance, source));
 	}
 
 	family(source: Source, evidence: Evidence): FamilyModel {

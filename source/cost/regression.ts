@@ -1,5 +1,5 @@
 import {CholeskyDecomposition, Matrix} from 'ml-matrix';
-import {cached, sum} from '../support/collections.ts';
+import {sum} from '../support/collections.ts';
 
 /** An unknown multiplier. `spread` is how far its logarithm is expected to stray from 0. */
 export type Factor = {spread: number};
@@ -73,7 +73,8 @@ const rowsAt = (solution: Vector, samples: Sample[]): Row[] =>
 function weigh(rows: Row[], valueOf: (row: Row) => number): (row: Row) => number {
 	const columns = new Map<Factor, Array<{index: number; slope: number}>>();
 	for (const {index, slopes} of rows) {
-		for (const [factor, slope] of slopes) cached(columns, factor, () => []).push({index, slope});
+		for (const [factor, slope] of slopes)
+			columns.getOrInsertComputed(factor, () => []).push({index, slope});
 	}
 	const covariance = Matrix.diag(rows.map(({noise}) => noise ** 2));
 	for (const column of columns.values()) {

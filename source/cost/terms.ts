@@ -1,6 +1,6 @@
 import type {Source} from '../lists/types.ts';
 import type {Instance} from '../model/instance.ts';
-import {cached, clamp, groupBy, median, sum, unique} from '../support/collections.ts';
+import {clamp, groupBy, median, sum, unique} from '../support/collections.ts';
 import {
 	type Evidence,
 	guessFile,
@@ -155,6 +155,6 @@ export class Terms {
 	}
 
 	#factor(kind: keyof typeof spreads, key = ''): Factor {
-		return cached(this.#factors, `${kind} ${key}`, () => ({spread: spreads[kind]}));
+		return this.#factors.getOrInsertComputed(`${kind} ${key}`, () => ({spread: spreads[kind]}));
 	}
 }

@@ -4,7 +4,7 @@ import {applyEdits} from '../lists/scanner/code.ts';
 import type {SourceTree} from '../lists/source-tree.ts';
 import {UserError} from '../support/errors.ts';
 import {displayPath, isInside} from '../support/files.ts';
-import {escapeRegExp, lineEndOf} from '../support/text.ts';
+import {lineEndOf} from '../support/text.ts';
 import type {Draft} from './draft.ts';
 
 /** `module` is the CMake file that defines the sharding function. */
@@ -58,7 +58,7 @@ function findMention(draft: Draft, root: string, file: string): Mention | undefi
 	for (const directory of directoriesAbove(file, root)) {
 		const cmakeLists = path.join(directory, 'CMakeLists.txt');
 		const code = draft.read(cmakeLists).replaceAll(/#.*/g, comment => ' '.repeat(comment.length));
-		const name = escapeRegExp(displayPath(directory, file));
+		const name = RegExp.escape(displayPath(directory, file));
 		const [first, second] = code.matchAll(
 			new RegExp(String.raw`(?<=[\s(])"?${name}"?(?=[\s)])`, 'g'),
 		);
@@ -74,7 +74,7 @@ function directoriesAbove(file: string, root: string): string[] {
 }
 
 function includeLines(codeAbove: string, root: string, module: string): string[] {
-	const name = escapeRegExp(path.parse(module).name);
+	const name = RegExp.escape(path.parse(module).name);
 	const isIncluded = new RegExp(String.raw`^include\s*\([^)]*${name}`, 'm').test(codeAbove);
 	return isIncluded ? [] : [`include(\${PROJECT_SOURCE_DIR}/${displayPath(root, module)})`];
 }

@@ -2,7 +2,7 @@ import picomatch from 'picomatch';
 import type {Choices, GenericRule} from '../model/choices.ts';
 import type {Instance} from '../model/instance.ts';
 import type {Precision} from '../model/precision.ts';
-import {cached, groupBy} from '../support/collections.ts';
+import {groupBy} from '../support/collections.ts';
 import {precisionsOf} from './precision.ts';
 import type {BuiltSource} from './sources.ts';
 import type {GenericChoice} from './types.ts';
@@ -88,7 +88,8 @@ function findReducible(
 			(target !== undefined && isChosen(target)) ||
 			precisionsOf(source, instance).some(name => isChosen(name)));
 	if (!source.findGeneric || !source.instances.some(isReduced)) return [];
-	return cached(genericChoices, source.instances, () => source.findGeneric?.(rule) ?? [])
+	return genericChoices
+		.getOrInsertComputed(source.instances, () => source.findGeneric?.(rule) ?? [])
 		.map(choice => ({choice, rows: choice.instances.filter(isReduced)}))
 		.filter(({rows}) => rows.length > 1);
 }

@@ -1,5 +1,5 @@
 import type {Flags} from '../model/compile.ts';
-import {cached, groupBy} from '../support/collections.ts';
+import {groupBy} from '../support/collections.ts';
 import type {CppFile, Directive} from './scanner/cpp-file.ts';
 import type {IncludeDirectories, SourceTree} from './source-tree.ts';
 
@@ -20,7 +20,7 @@ export class Headers {
 		this.source = source;
 		this.tree = tree;
 		this.flags = flags;
-		this.#index = cached(indexes, tree, () => new HeaderIndex(tree));
+		this.#index = indexes.getOrInsertComputed(tree, () => new HeaderIndex(tree));
 		this.directories = flags && this.#index.directoriesOf(flags);
 		this.forced = flags?.forcedIncludes.filter(file => tree.isFile(file)) ?? [];
 	}
@@ -82,15 +82,15 @@ class HeaderIndex {
 
 	/** One array for each search path, since the tree remembers its searches by that array. */
 	directoriesOf(flags: Flags): string[] {
-		return cached(this.#directoriesByFlags, flags, () => {
+		return this.#directoriesByFlags.getOrInsertComputed(flags, () => {
 			const directories = [...flags.includeDirectories, ...flags.systemIncludeDirectories];
-			return cached(this.#directoriesByText, directories.join('\n'), () => directories);
+			return this.#directoriesByText.getOrInsertComputed(directories.join('\n'), () => directories);
 		});
 	}
 
 	reachOf(header: string, directories: IncludeDirectories): Set<string> {
-		const byHeader = cached(this.#reaches, directories, () => new Map());
-		return cached(byHeader, header, () => {
+		const byHeader = this.#reaches.getOrInsertComputed(directories, () => new Map());
+		return byHeader.getOrInsertComputed(header, () => {
 			const reach = new Set(this.#tree.closure(header, directories));
 			for (const file of reach) if (!this.#known.has(file)) this.#add(file);
 			return reach;
@@ -98,7 +98,7 @@ class HeaderIndex {
 	}
 
 	mentioning(word: string): string[] {
-		const found = cached(this.#mentions, word, () => ({searched: 0, files: []}));
+		const found = this.#mentions.getOrInsertComputed(word, () => ({searched: 0, files: []}));
 		for (const file of this.#headers.slice(found.searched)) {
 			if (this.#tree.text(file).includes(word)) found.files.push(file);
 		}
@@ -111,14 +111,16 @@ class HeaderIndex {
 	}
 
 	definitionsIn(path: string): Map<string, MacroDefinition[]> {
-		return cached(this.#definitions, path, () => readDefinitions(this.#tree.scan(path)));
+		return this.#definitions.getOrInsertComputed(path, () =>
+			readDefinitions(this.#tree.scan(path)),
+		);
 	}
 
 	#add(file: string): void {
 		this.#known.add(file);
 		this.#headers.push(file);
 		for (const [, name = ''] of this.#tree.text(file).matchAll(/#[ \t]*define[ \t]+(\w+)/g)) {
-			const files = cached(this.#definers, name, () => []);
+			const files = this.#definers.getOrInsertComputed(name, () => []);
 			if (files.at(-1) !== file) files.push(file);
 		}
 	}

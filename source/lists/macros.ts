@@ -1,5 +1,5 @@
 import type {Flags} from '../model/compile.ts';
-import {cached, unique} from '../support/collections.ts';
+import {unique} from '../support/collections.ts';
 import {Headers} from './headers.ts';
 import {identifiersIn} from './scanner/code.ts';
 import {
@@ -36,7 +36,7 @@ export class Macros {
 
 	hold(guards: Guards): boolean {
 		if (guards.length === 0) return true;
-		return cached(this.#verdicts, guards, () =>
+		return this.#verdicts.getOrInsertComputed(guards, () =>
 			this.#passes.some(lookup => guardsHold(guards, lookup)),
 		);
 	}
@@ -45,7 +45,7 @@ export class Macros {
 	dependsOnPass(name: string, depth = 0): boolean {
 		if (isDeviceOnlyMacro(name)) return true;
 		if (this.#headers.flags?.definitions.has(name) || depth > maximumDepth) return false;
-		return cached(this.#passDependent, name, () => {
+		return this.#passDependent.getOrInsertComputed(name, () => {
 			this.#passDependent.set(name, false);
 			return this.#headers
 				.definitionsOf(name)
@@ -89,8 +89,7 @@ export class Macros {
 			return flags ? active?.body : ((active ?? definitions[0])?.body ?? '1');
 		};
 		const lookup: MacroLookup = name =>
-			cached(
-				values,
+			values.getOrInsertComputed(
 				name,
 				() => builtIn.get(name) ?? flags?.definitions.get(name) ?? findInText(name),
 			);

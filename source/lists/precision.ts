@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type {Instance} from '../model/instance.ts';
 import {type Precision, parsePrecision} from '../model/precision.ts';
-import {cached, unique} from '../support/collections.ts';
+import {unique} from '../support/collections.ts';
 import {itemsAt} from './scanner/brackets.ts';
 import type {Source} from './types.ts';
 
@@ -14,7 +14,7 @@ const byInstance = new WeakMap<Instance, Precision[]>();
  * then every selection keeps it. A file's or a list's name never gives an instance a precision.
  */
 export const precisionsOf = (source: Described, instance: Instance): Precision[] =>
-	cached(byInstance, instance, () => {
+	byInstance.getOrInsertComputed(instance, () => {
 		const text = source.spellOut?.(instance) ?? instance.text;
 		const ofRow = precisionsIn(text, source, instance);
 		// The context is already part of a row that is spelled out.
@@ -56,7 +56,7 @@ const byTypeName = new Map<string, Precision | undefined>();
 
 /** For a whole identifier, such as `F16`, `half_t` or `__nv_bfloat16`, but not `double_buffer`. */
 export const precisionOfType = (identifier: string): Precision | undefined =>
-	cached(byTypeName, identifier, () => {
+	byTypeName.getOrInsertComputed(identifier, () => {
 		const name = identifier.replace(/^_*(?:(?:nv|hip|rocblas)_)?/, '').replace(/_t$/, '');
 		const vendorType = vendorTypes.find(([pattern]) => pattern.test(name));
 		if (vendorType) return vendorType[1];

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import {cached, groupBy} from '../support/collections.ts';
+import {groupBy} from '../support/collections.ts';
 import {isFile, readText, realPath, statOf, versionIn, versionOf} from '../support/files.ts';
 import {NotUnderstood} from './scanner/code.ts';
 import {CppFile} from './scanner/cpp-file.ts';
@@ -59,7 +59,7 @@ export class SourceTree {
 	}
 
 	text(file: string): string {
-		return cached(this.#texts, file, () => {
+		return this.#texts.getOrInsertComputed(file, () => {
 			const stats = statOf(file);
 			this.#versions.set(file, versionIn(stats));
 			return readLimited(file, stats?.size ?? 0);
@@ -72,7 +72,7 @@ export class SourceTree {
 	}
 
 	scan(file: string): CppFile {
-		return cached(this.#scanned, file, () => new CppFile(file, this.text(file)));
+		return this.#scanned.getOrInsertComputed(file, () => new CppFile(file, this.text(file)));
 	}
 
 	/** The scanned file, unless a quick look shows that it lacks `word`. */
@@ -96,19 +96,19 @@ export class SourceTree {
 
 	/** The project headers that a file names, whatever guards surround them. */
 	includedBy(file: string, directories: IncludeDirectories): string[] {
-		const byFile = cached(this.#included, directories, () => new Map());
-		return cached(byFile, file, () =>
-			cached(this.#includes, file, () => findIncludes(this.text(file))).flatMap(
-				include => this.resolve(file, include, directories) ?? [],
-			),
+		const byFile = this.#included.getOrInsertComputed(directories, () => new Map());
+		return byFile.getOrInsertComputed(file, () =>
+			this.#includes
+				.getOrInsertComputed(file, () => findIncludes(this.text(file)))
+				.flatMap(include => this.resolve(file, include, directories) ?? []),
 		);
 	}
 
 	resolve(includer: string, include: Include, directories: IncludeDirectories): string | undefined {
-		const searches = cached(this.#searches, directories, () => new Map());
+		const searches = this.#searches.getOrInsertComputed(directories, () => new Map());
 		return (
 			this.resolveBeside(includer, include) ??
-			cached(searches, include.name, () => this.#search(include.name, directories))
+			searches.getOrInsertComputed(include.name, () => this.#search(include.name, directories))
 		);
 	}
 
@@ -122,11 +122,11 @@ export class SourceTree {
 	}
 
 	isFile(file: string): boolean {
-		return cached(this.#exists, file, () => isFile(file));
+		return this.#exists.getOrInsertComputed(file, () => isFile(file));
 	}
 
 	#hasEntry(file: string): boolean {
-		return cached(this.#entries, file, () => statOf(file) !== undefined);
+		return this.#entries.getOrInsertComputed(file, () => statOf(file) !== undefined);
 	}
 
 	#search(name: string, directories: IncludeDirectories): string | undefined {

@@ -1,4 +1,4 @@
-import {cached, range} from '../support/collections.ts';
+import {range} from '../support/collections.ts';
 
 /**
  * An object, or a part of one, in a format that is not known here. The message ends a sentence
@@ -74,7 +74,7 @@ export class Elf {
 		this.machine = bytes.readUInt16LE(18);
 		for (const section of this.sections) {
 			if (section.type === sectionTypes.rela || section.type === sectionTypes.rel)
-				cached(this.#relocationTables, section.info, () => []).push(section);
+				this.#relocationTables.getOrInsertComputed(section.info, () => []).push(section);
 		}
 
 		const table =
@@ -90,7 +90,7 @@ export class Elf {
 	/** By offset. Without a section, those that a loader applies to a linked file. */
 	relocationsOf(section?: Section): Relocation[] {
 		const index = section?.index ?? 0;
-		return cached(this.#relocations, index, () =>
+		return this.#relocations.getOrInsertComputed(index, () =>
 			(this.#relocationTables.get(index) ?? [])
 				.flatMap(table => withinBounds(() => this.#relocationsIn(table)))
 				.sort((a, b) => a.offset - b.offset),
@@ -109,7 +109,7 @@ export class Elf {
 	}
 
 	#symbolsIn(table: Section): ElfSymbol[] {
-		return cached(this.#symbolTables, table, () => readSymbols(table, this.sections));
+		return this.#symbolTables.getOrInsertComputed(table, () => readSymbols(table, this.sections));
 	}
 }
 

@@ -1,4 +1,4 @@
-import {cached, countUpTo, groupBy} from '../support/collections.ts';
+import {countUpTo, groupBy} from '../support/collections.ts';
 import {distanceToNextInstruction, findBranches} from './branches.ts';
 import {
 	bytesOf,
@@ -53,7 +53,7 @@ export class References {
 	from(symbol: ElfSymbol): Reference[] {
 		const {section} = symbol;
 		if (!section) return [];
-		return cached(this.#references, symbol, () => {
+		return this.#references.getOrInsertComputed(symbol, () => {
 			const relocated = this.#relocated(symbol, section);
 			const local = symbol.kind === 'function' ? this.#localCalls(symbol, section, relocated) : [];
 			return [...relocated, ...local].sort((a, b) => a.offset - b.offset);
@@ -80,7 +80,7 @@ export class References {
 		const count = countUpTo(starts, value);
 		const before = symbols[count - 1];
 		if (before && value < before.value + before.size) return before;
-		return cached(this.#unnamed, `${section.index} ${value}`, () => ({
+		return this.#unnamed.getOrInsertComputed(`${section.index} ${value}`, () => ({
 			name: '',
 			value,
 			size: (starts[count] ?? section.address + section.size) - value,
@@ -95,7 +95,9 @@ export class References {
 
 	#relocated({value, size, kind}: ElfSymbol, section: Section): Reference[] {
 		const all = this.elf.relocationsOf(section);
-		const offsets = cached(this.#relocationOffsets, section, () => all.map(({offset}) => offset));
+		const offsets = this.#relocationOffsets.getOrInsertComputed(section, () =>
+			all.map(({offset}) => offset),
+		);
 		return all
 			.slice(countUpTo(offsets, value - 1), countUpTo(offsets, value + size - 1))
 			.filter(relocation => kind !== 'other' || !this.#isJumpTableEntry(relocation, section))
@@ -132,7 +134,7 @@ export class References {
 	}
 
 	#layoutOf(section: Section): Layout {
-		return cached(this.#layouts, section, () => {
+		return this.#layouts.getOrInsertComputed(section, () => {
 			const symbols = (this.#bySection.get(section) ?? []).toSorted((a, b) => a.value - b.value);
 			return {symbols, starts: symbols.map(({value}) => value)};
 		});

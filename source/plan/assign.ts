@@ -2,7 +2,7 @@ import {splitByModulo} from '../lists/modulo/format.ts';
 import {precisionsOf} from '../lists/precision.ts';
 import type {Choices} from '../model/choices.ts';
 import {parsePrecision} from '../model/precision.ts';
-import {cached, descending, groupBy, largest, minBy, sum} from '../support/collections.ts';
+import {descending, groupBy, largest, minBy, sum} from '../support/collections.ts';
 import type {Steps} from '../support/steps.ts';
 import {packInto} from './pack.ts';
 import {partsOf} from './parts.ts';
@@ -98,7 +98,9 @@ function* assignBalanced(
 		for (const [count, items] of byCount) {
 			if (items === free || items.length === 0) continue;
 			const {seconds} = loadOf(family, items);
-			cached(batches, count, () => []).push({family, assignment, items, seconds, shards: 0});
+			batches
+				.getOrInsertComputed(count, () => [])
+				.push({family, assignment, items, seconds, shards: 0});
 		}
 	}
 

@@ -1,5 +1,5 @@
 import {worthwhileGain} from '../cost/certainty.ts';
-import {cached, descending, largest, sum} from '../support/collections.ts';
+import {descending, largest, sum} from '../support/collections.ts';
 import type {Steps} from '../support/steps.ts';
 import {settledJob} from './jobs.ts';
 import {trailingJobs} from './order.ts';
@@ -60,7 +60,7 @@ function lanes({slots, workload}: Problem): (pool: string | undefined) => Lane {
 	const all = new Slots(slots);
 	const byPool = new Map<string | undefined, Lane>();
 	return pool =>
-		cached(byPool, pool, () => {
+		byPool.getOrInsertComputed(pool, () => {
 			const depth = depthOf(workload.pools, pool);
 			const own = depth < slots ? new Slots(depth) : undefined;
 			return {

@@ -1,5 +1,5 @@
 import {doubts, fingerprintOf} from '../cost/certainty.ts';
-import {cached, sum} from '../support/collections.ts';
+import {sum} from '../support/collections.ts';
 import {loadOf} from './shard-load.ts';
 import type {Certainty, Family, Forecast, Item, Job, Load, Timing} from './types.ts';
 
@@ -40,7 +40,7 @@ const settledJobs = new WeakMap<Item[], Job>();
 
 /** Remembers `shardJob` for the shards of a plan, whose items no longer change. */
 export const settledJob = (family: Family, items: Item[]): Job =>
-	cached(settledJobs, items, () => shardJob(family, items));
+	settledJobs.getOrInsertComputed(items, () => shardJob(family, items));
 
 /** A compile that ran is priced by its own time, and any other by the model. */
 export function shardJob(family: Family, items: Item[]): Job {

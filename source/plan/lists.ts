@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type {BuiltSource} from '../lists/sources.ts';
 import type {Instance} from '../model/instance.ts';
-import {cached, groupBy, unique} from '../support/collections.ts';
+import {groupBy, unique} from '../support/collections.ts';
 import type {Family, List} from './types.ts';
 
 export type ListNamer = (instance: Instance, source: BuiltSource) => string;
@@ -11,12 +11,13 @@ export function listNamer(sources: BuiltSource[]): ListNamer {
 	const isMerged = ({format}: BuiltSource): boolean => format.standIn === 'none';
 	const files = new Map<string, Set<string>>();
 	for (const {instances} of sources.filter(source => !isMerged(source))) {
-		for (const {list, file} of instances) cached(files, list, () => new Set()).add(file);
+		for (const {list, file} of instances)
+			files.getOrInsertComputed(list, () => new Set()).add(file);
 	}
 	const bySite = new Map<string, string>();
 	return ({list, file, site}, source) => {
 		if (isMerged(source)) return list;
-		return cached(bySite, site, () => {
+		return bySite.getOrInsertComputed(site, () => {
 			const others = [...(files.get(list) ?? [])].filter(other => other !== file);
 			return others.length === 0 ? list : `${distinctTail(file, others)}:${list}`;
 		});

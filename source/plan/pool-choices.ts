@@ -1,4 +1,4 @@
-import {cached, descending, unique} from '../support/collections.ts';
+import {descending, unique} from '../support/collections.ts';
 import {allFit, type PooledTargets, poolingWith} from './memory.ts';
 import {depthOf} from './schedule.ts';
 import type {Job, Limits, MemoryPool} from './types.ts';
@@ -18,7 +18,7 @@ const heavyShares = [1, 0.7, 0.35];
 export function poolChoices(project: PooledTargets, jobs: Job[], limits: Limits): MemoryPool[][] {
 	const compiles = jobs.filter(job => job.kind !== 'step');
 	const peaks = new Map<string, number>();
-	for (const {target, bytes} of compiles) cached(peaks, target, () => bytes);
+	for (const {target, bytes} of compiles) peaks.getOrInsertComputed(target, () => bytes);
 	const names = [...peaks.keys()];
 
 	const add = poolAdder(project);

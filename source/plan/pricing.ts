@@ -5,7 +5,6 @@ import {defaultHostShare, guessLeanFactor, type Scale, scaleOf} from '../cost/pa
 import type {Cost, Estimate} from '../cost/types.ts';
 import type {BuiltSource} from '../lists/sources.ts';
 import type {Instance} from '../model/instance.ts';
-import {cached} from '../support/collections.ts';
 import type {Family, Group, Item, Job, Load, Timed, Timing} from './types.ts';
 
 /** How a file is compiled, and what is known about it beforehand. */
@@ -71,7 +70,7 @@ export function priceFamily(first: BuiltSource, setting: Setting, model: CostMod
 		const traits = model.traits(instance, source);
 		const share = (kind: 'template' | 'shape' | 'group'): Group => {
 			const key = traits.keys[kind];
-			return cached(shared, key, () => scaled(costs.term(kind, instance, traits), key));
+			return shared.getOrInsertComputed(key, () => scaled(costs.term(kind, instance, traits), key));
 		};
 		const shares: Item['shares'] = [share('template'), share('shape'), share('group')];
 		return {shares, usual: costs.term('instance', instance, traits)};
@@ -83,7 +82,9 @@ export function priceFamily(first: BuiltSource, setting: Setting, model: CostMod
 		leanFactor: time / scale.plainTime,
 		timed: timedCompiles(costs, scale, setting.isLean),
 		itemOf(instance, source, list) {
-			const {shares, usual} = cached(rows, rowKey(instance), () => priceRow(instance, source));
+			const {shares, usual} = rows.getOrInsertComputed(rowKey(instance), () =>
+				priceRow(instance, source),
+			);
 			const [seconds, bytes] = ownCost(costs.known, instance, usual);
 			const group = shares[2];
 			return {
@@ -104,7 +105,7 @@ function timedCompiles({known}: FamilyModel, scale: Scale, isLean: boolean): Map
 	const record = (compiles: Record<string, Cost>, time: number, role: keyof Timed): void => {
 		for (const [fingerprint, [seconds, bytes]] of Object.entries(compiles)) {
 			const load: Load = {seconds: seconds * time, bytes: bytes * scale.memory};
-			cached(timed, fingerprint, () => ({}))[role] = load;
+			timed.getOrInsertComputed(fingerprint, () => ({}))[role] = load;
 		}
 	};
 	record(known?.compiles ?? {}, scale.plainTime, isLean ? 'withoutLean' : 'asPlanned');

@@ -1,4 +1,4 @@
-import {cached, groupBy, range} from '../support/collections.ts';
+import {groupBy, range} from '../support/collections.ts';
 import type {Depths, Job, ScheduledJob, Workload} from './types.ts';
 
 /** Which pool each job waits in. */
@@ -24,7 +24,10 @@ export function schedule(
 	const queues = new Map<string | undefined, Queue>();
 	const tasks = jobs.map((job, position): Task => {
 		const pool = poolOf(job);
-		const queue = cached(queues, pool, () => ({ready: [], room: depthOf(depths, pool)}));
+		const queue = queues.getOrInsertComputed(pool, () => ({
+			ready: [],
+			room: depthOf(depths, pool),
+		}));
 		return {entry: {job, slot: 0, start: 0, end: 0}, position, queue};
 	});
 	const waits = new Waits(tasks, needs);

@@ -4,7 +4,7 @@ import type {CostModel} from '../cost/model.ts';
 import {type BuiltSource, piecesWithCommands} from '../lists/sources.ts';
 import type {CompileCommand, Flags} from '../model/compile.ts';
 import type {Instance} from '../model/instance.ts';
-import {cached, descending, groupBy, type NonEmpty, sum, unique} from '../support/collections.ts';
+import {descending, groupBy, type NonEmpty, sum, unique} from '../support/collections.ts';
 import {digest, displayPath} from '../support/files.ts';
 import {shardJob, stepJob} from './jobs.ts';
 import {type ListNamer, listNamer, listsOf} from './lists.ts';
@@ -127,7 +127,9 @@ function buildFamilies(input: WorkloadInput): Family[] {
 	const identityOf = ({commands: [command], path: file, prologue}: BuiltSource): Identity => {
 		// On a bare source tree, a directory stands for a target.
 		const target = command?.target ?? path.dirname(displayPath(root, file));
-		const flags = cached(flagKeys, command?.flags, () => digest(command?.flags.text ?? ''));
+		const flags = flagKeys.getOrInsertComputed(command?.flags, () =>
+			digest(command?.flags.text ?? ''),
+		);
 		const swap = `${target} ${flags} ${path.extname(command?.file ?? '')}`;
 		return {key: `${swap} ${prologue}`, target, swap};
 	};
@@ -167,7 +169,9 @@ function buildFamily(
 	for (const source of sources) {
 		const name = displayPath(root, source.path);
 		const pricedItem = (instance: Instance): Item =>
-			cached(priced, instance.id, () => itemOf(instance, source, listName(instance, source)));
+			priced.getOrInsertComputed(instance.id, () =>
+				itemOf(instance, source, listName(instance, source)),
+			);
 		for (const [index, piece] of piecesWithCommands(source).entries()) {
 			const items = unique(piece.instances.filter(({isActive}) => isActive).map(pricedItem));
 			const job = shardJob(family, items);

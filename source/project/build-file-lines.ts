@@ -47,7 +47,7 @@ export function readLines(file: string, onLine: (line: Line) => void): void {
 	}
 
 	try {
-		for (let position = 0, size = smallRead; ; ) {
+		for (let position = 0, size = smallRead; ;) {
 			const chunk = read(position, size);
 			if (chunk.length < size) return giveWholeLines(chunk);
 			const whole = chunk.lastIndexOf(lineFeed) + 1;

@@ -1,4 +1,4 @@
-import {cached, unique} from '../support/collections.ts';
+import {unique} from '../support/collections.ts';
 import {displayPath} from '../support/files.ts';
 import {type BuildFile, type Edge, pathsIn, readBuildFile} from './build-file.ts';
 
@@ -44,7 +44,7 @@ function collectSteps({edges}: BuildFile, buildPath: string, targets: string[]):
 		const makers = names.flatMap(
 			name => edges.get(name) ?? edges.get(displayPath(buildPath, name)) ?? [],
 		);
-		return unique(makers).map(edge => cached(byEdge, edge, () => visit(edge)));
+		return unique(makers).map(edge => byEdge.getOrInsertComputed(edge, () => visit(edge)));
 	}
 
 	function visit(edge: Edge): readonly Step[] {
@@ -53,7 +53,9 @@ function collectSteps({edges}: BuildFile, buildPath: string, targets: string[]):
 		const {inputs, longList} = edge;
 		const groups = stepsMaking(pathsIn(inputs));
 		if (longList !== undefined)
-			groups.push(cached(byLongList, longList, () => union(stepsMaking(pathsIn(longList)))));
+			groups.push(
+				byLongList.getOrInsertComputed(longList, () => union(stepsMaking(pathsIn(longList)))),
+			);
 		const needs = union(groups);
 		if (edge.rule === 'phony') return needs;
 		const {output, target, pool, description = output} = edge;

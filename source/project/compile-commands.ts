@@ -1,7 +1,6 @@
 import path from 'node:path';
 import {join, split} from 'shlex';
 import type {CompileCommand, Flags} from '../model/compile.ts';
-import {cached} from '../support/collections.ts';
 import {UserError} from '../support/errors.ts';
 import {readTextIfPresent, realPath, statOf} from '../support/files.ts';
 import {runSync} from '../support/run-sync.ts';
@@ -30,7 +29,7 @@ export function readCompileCommands(build: BuildDirectory): CompileCommand[] {
 	const realFileOf = ({directory, file}: Entry): string => {
 		const absolute = path.isAbsolute(file) ? file : path.resolve(directory, file);
 		const parent = path.dirname(absolute);
-		return `${cached(realDirectories, parent, () => realPath(parent))}/${path.basename(absolute)}`;
+		return `${realDirectories.getOrInsertComputed(parent, () => realPath(parent))}/${path.basename(absolute)}`;
 	};
 	return readEntries(build).flatMap(entry => {
 		const output = objectOf(entry);
@@ -70,7 +69,7 @@ function flagReader({compilers}: BuildDirectory): (entry: Entry) => Flags {
 	return ({command, directory, file}) => {
 		const text = expandResponseFiles(withoutPerObjectWords(command), directory);
 		const extension = path.extname(file);
-		return cached(byText, text + extension, () =>
+		return byText.getOrInsertComputed(text + extension, () =>
 			parseFlags(text, {directory, extension, compilers}),
 		);
 	};

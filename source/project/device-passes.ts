@@ -1,7 +1,7 @@
 import {spawnSync} from 'node:child_process';
 import {availableParallelism} from 'node:os';
 import type {Flags, Language} from '../model/compile.ts';
-import {cached, unique} from '../support/collections.ts';
+import {unique} from '../support/collections.ts';
 import type {Compiler} from './compilers.ts';
 import {optionValues} from './options.ts';
 
@@ -66,7 +66,7 @@ const expansions = new Map<string, string[]>();
 
 /** Asks the compiler for a dry run. Without an answer, the shorthand counts as one pass. */
 function expandShorthand(name: string, compiler: Compiler, language: Language): string[] {
-	return cached(expansions, `${compiler.path} ${language} ${name}`, () => {
+	return expansions.getOrInsertComputed(`${compiler.path} ${language} ${name}`, () => {
 		const isNvcc = compiler.kind === 'nvcc';
 		const dryRun = isNvcc
 			? ['--dryrun', '-x', 'cu', `-arch=${name}`]

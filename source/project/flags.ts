@@ -1,7 +1,7 @@
 import path from 'node:path';
 import {split} from 'shlex';
 import type {Flags, Language} from '../model/compile.ts';
-import {cached, unique} from '../support/collections.ts';
+import {unique} from '../support/collections.ts';
 import {isFile, realPath} from '../support/files.ts';
 import {withoutAppendedClangOptions} from './clang-options.ts';
 import {type Compiler, type Compilers, identifyCompiler} from './compilers.ts';
@@ -99,7 +99,7 @@ function standardOf(options: string[], {kind, major}: Compiler): number {
 function directoriesOf(options: string[], base: string, names: string[]): Map<string, string> {
 	const directories = new Map<string, string>();
 	for (const spelled of names.flatMap(name => optionValues(options, name)))
-		cached(directories, realPath(path.resolve(base, spelled)), () => spelled);
+		directories.getOrInsertComputed(realPath(path.resolve(base, spelled)), () => spelled);
 	return directories;
 }
 

@@ -1,6 +1,5 @@
 import path from 'node:path';
 import type {Flags, Toolchain} from '../model/compile.ts';
-import {cached} from '../support/collections.ts';
 import type {BuildDirectory} from './locate.ts';
 
 export function toolchainReader(
@@ -8,7 +7,7 @@ export function toolchainReader(
 ): (flags: Flags | undefined, file: string) => Toolchain {
 	const toolchains = new Map<Flags | string, Toolchain>();
 	return (flags, file) =>
-		cached(toolchains, flags ?? path.extname(file), () =>
+		toolchains.getOrInsertComputed(flags ?? path.extname(file), () =>
 			flags && build ? toolchainOf(build, flags) : unconfiguredToolchain(file),
 		);
 }

@@ -1,4 +1,3 @@
-import {cached} from '../support/collections.ts';
 import type {CheckedObject} from './types.ts';
 
 /** A family is the objects that are tied together by the sources that they share. */
@@ -29,6 +28,6 @@ export function sharingSources<Item extends CheckedObject>(objects: Item[]): Ite
 function holdersBySource<Item extends CheckedObject>(objects: Item[]): Map<string, Item[]> {
 	const holders = new Map<string, Item[]>();
 	for (const object of objects)
-		for (const source of object.sources) cached(holders, source, () => []).push(object);
+		for (const source of object.sources) holders.getOrInsertComputed(source, () => []).push(object);
 	return holders;
 }

@@ -3,41 +3,15 @@ export type NonEmpty<Item> = [Item, ...Item[]];
 
 export const isNonEmpty = <Item>(items: Item[]): items is NonEmpty<Item> => items.length > 0;
 
-export function groupBy<Item, Key>(
+/** `Map.groupBy`, with a type that knows that no group is empty. */
+export const groupBy = <Item, Key>(
 	items: Iterable<Item>,
 	keyOf: (item: Item) => Key,
-): Map<Key, NonEmpty<Item>> {
-	const groups = new Map<Key, NonEmpty<Item>>();
-	for (const item of items) {
-		const key = keyOf(item);
-		const group = groups.get(key);
-		if (group) group.push(item);
-		else groups.set(key, [item]);
-	}
-	return groups;
-}
+): Map<Key, NonEmpty<Item>> => Map.groupBy(items, item => keyOf(item)) as Map<Key, NonEmpty<Item>>;
 
 /** The first item for each key, in order. */
 export const uniqueBy = <Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] =>
 	Array.from(groupBy(items, keyOf).values(), ([first]) => first);
-
-type Store<Key, Value> = {
-	get(key: Key): Value | undefined;
-	has(key: Key): boolean;
-	set(key: Key, value: Value): unknown;
-};
-
-export function cached<Key, Value>(
-	store: Store<Key, Value>,
-	key: Key,
-	create: () => NoInfer<Value>,
-): Value {
-	const found = store.get(key);
-	if (found !== undefined || store.has(key)) return found as Value;
-	const value = create();
-	store.set(key, value);
-	return value;
-}
 
 export function sum<Item>(items: Iterable<Item>, valueOf: (item: Item) => number): number {
 	let total = 0;

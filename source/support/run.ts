@@ -17,6 +17,8 @@ export async function run(
 	const start = () =>
 		execa(tool, arguments_, {
 			...options,
+			// A compiler driver leaves its passes running when it is stopped.
+			killDescendants: options.cancelSignal !== undefined,
 			all: true,
 			reject: false,
 			stdin: 'ignore',

@@ -18,7 +18,7 @@ export async function finishInSlices<Result>(
 	signal: AbortSignal,
 ): Promise<Result | undefined> {
 	for (await setImmediate(); !signal.aborted; await setImmediate()) {
-		for (const end = performance.now() + sliceMilliseconds; performance.now() < end; ) {
+		for (const end = performance.now() + sliceMilliseconds; performance.now() < end;) {
 			const step = steps.next();
 			if (step.done) return step.value;
 		}

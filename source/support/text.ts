@@ -44,9 +44,6 @@ export const printable = (text: string): string =>
 		.replaceAll('\t', '  ')
 		.replaceAll(/[\0-\t\v-\x1F\x7F-\x9F\u202A-\u202E\u2066-\u2069]/g, '?');
 
-export const escapeRegExp = (text: string): string =>
-	text.replaceAll(/[$()*+.?[\\\]^{|}]/g, '\\$&');
-
 export function shortenMiddle(text: string, width: number): string {
 	if (text.length <= width) return text;
 	const head = Math.floor((width - 1) / 3);

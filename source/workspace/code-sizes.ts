@@ -5,7 +5,7 @@ import {Elf, type ElfSymbol, Unreadable} from '../objects/elf.ts';
 import {kernelSymbols} from '../objects/kernels.ts';
 import {References} from '../objects/references.ts';
 import type {Compile, Item, Job} from '../plan/types.ts';
-import {cached, groupBy, sum} from '../support/collections.ts';
+import {groupBy, sum} from '../support/collections.ts';
 import {isFile} from '../support/files.ts';
 
 /**
@@ -60,7 +60,8 @@ function sizeReader(elf: Elf): (symbol: ElfSymbol) => number {
 	const kernels = new Map<string, number>();
 	for (const image of imagesOf(elf)) {
 		if (image.kind !== 'ptx' && image.kind !== 'intermediate') {
-			for (const {name, size} of kernelSymbols(image.elf)) cached(kernels, name, () => size);
+			for (const {name, size} of kernelSymbols(image.elf))
+				kernels.getOrInsertComputed(name, () => size);
 		}
 	}
 	if (kernels.size > 0) return ({name}) => kernels.get(name) ?? 0;

@@ -12,7 +12,7 @@ import type {LogEntry} from '../project/ninja-log.ts';
 import {toolchainReader} from '../project/toolchain.ts';
 import {type KnownCosts, readCostsFile, type StoredCosts, writeCostsFile} from '../state/costs.ts';
 import {statePaths} from '../state/paths.ts';
-import {cached, groupBy, unique, uniqueBy} from '../support/collections.ts';
+import {groupBy, unique, uniqueBy} from '../support/collections.ts';
 import {displayPath} from '../support/files.ts';
 import {buildFileBytes} from './build-facts.ts';
 import {evidenceReader} from './evidence.ts';
@@ -152,7 +152,7 @@ function importNinjaLog(
 			const seconds = secondsOf(command);
 			if (!seconds) continue;
 			const ids = unique(instances.filter(({isActive}) => isActive).map(({id}) => id));
-			cached(added, keyOf(source), () => []).push({ids, seconds});
+			added.getOrInsertComputed(keyOf(source), () => []).push({ids, seconds});
 		}
 	}
 

@@ -6,7 +6,7 @@ import type {Flags} from '../model/compile.ts';
 import type {Compiled} from '../plan/workload.ts';
 import type {BuildDirectory} from '../project/locate.ts';
 import {toolchainReader} from '../project/toolchain.ts';
-import {cached, median} from '../support/collections.ts';
+import {median} from '../support/collections.ts';
 import {isFile} from '../support/files.ts';
 
 export type EvidenceReader = (compiled: Compiled) => Evidence;
@@ -35,8 +35,8 @@ export function evidenceReader(root: string, build: BuildDirectory | undefined):
 
 	return compiled => {
 		const {file, flags} = compiled;
-		const byDirectory = cached(byFlags, flags, () => new Map());
-		const headerBytes = cached(byDirectory, path.dirname(file), () => sample(compiled));
+		const byDirectory = byFlags.getOrInsertComputed(flags, () => new Map());
+		const headerBytes = byDirectory.getOrInsertComputed(path.dirname(file), () => sample(compiled));
 		return {toolchain: toolchainOf(flags, file), headerBytes};
 	};
 }

@@ -5,7 +5,7 @@ import {anyArchitecture, processorOf} from '../model/architecture.ts';
 import type {Choices} from '../model/choices.ts';
 import {precisions as allPrecisions, type Precision, parsePrecision} from '../model/precision.ts';
 import {originalValue} from '../state/cache-changes.ts';
-import {cached, sum, unique} from '../support/collections.ts';
+import {sum, unique} from '../support/collections.ts';
 import {UserError} from '../support/errors.ts';
 import type {Project} from './load.ts';
 import {architectureVariable, configuredArchitectures} from './switches.ts';
@@ -155,7 +155,7 @@ function toggleCounter({project, choices}: Chosen, shown: string[]): Grid['toggl
 	const offNow = countOff(choices.precision ?? []);
 	const counts = new Map<string, number>();
 	return name =>
-		cached(counts, name, () => {
+		counts.getOrInsertComputed(name, () => {
 			const precision = parsePrecision(name);
 			if (!precision) return 0;
 			const isOn = on.includes(precision);

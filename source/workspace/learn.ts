@@ -9,7 +9,7 @@ import {costOfAdding} from '../plan/shard-load.ts';
 import type {Compile, Item, Job} from '../plan/types.ts';
 import {toolchainReader} from '../project/toolchain.ts';
 import type {KnownCosts} from '../state/costs.ts';
-import {cached, descending, groupBy, sum, uniqueBy} from '../support/collections.ts';
+import {descending, groupBy, sum, uniqueBy} from '../support/collections.ts';
 import {codeSizesOf} from './code-sizes.ts';
 import {saveCosts, withObservations} from './costs.ts';
 import {type Planning, withCosts} from './planning.ts';
@@ -74,7 +74,7 @@ export function learn(
 		if (source) {
 			const codeSizes = codeSizesOf(entry.compile, project.buildPath);
 			const parts = tracedRows(job.items, entry.traces ?? [], observation);
-			const observations = cached(added, familyKey(source, toolchain), () => []);
+			const observations = added.getOrInsertComputed(familyKey(source, toolchain), () => []);
 			observations.push({...observation, codeSizes}, ...parts);
 			continue;
 		}

@@ -6,7 +6,7 @@ import type {Plan} from '../plan/planner.ts';
 import {probeJobs} from '../plan/probe.ts';
 import {forecastUnlimited, forecastWithPools, searchUnlimited} from '../plan/simulate.ts';
 import type {Family, Forecast, Item, Job, Layout, Workload} from '../plan/types.ts';
-import {cached, sum} from '../support/collections.ts';
+import {sum} from '../support/collections.ts';
 import {finish, type Steps} from '../support/steps.ts';
 import {type Planning, preparePlanning} from './planning.ts';
 import {reconfigureSeconds} from './pricing.ts';
@@ -50,7 +50,7 @@ const memos = new WeakMap<Workload, Memo>();
 
 function memoOf(planning: Planning): Memo {
 	const {project, overrides, choices, workload} = planning;
-	return cached(memos, workload, () => {
+	return memos.getOrInsertComputed(workload, () => {
 		const configured = {...overrides, arch: []};
 		const unchosen = choices.arch?.length
 			? preparePlanning(project, configured, planning)
@@ -62,7 +62,7 @@ function memoOf(planning: Planning): Memo {
 export function baselineOf(planning: Planning): Baseline {
 	const {jobs, memory} = planning.limits;
 	const {unchosen, baselines} = memoOf(planning);
-	const baseline = cached(baselines, jobs, () => {
+	const baseline = baselines.getOrInsertComputed(jobs, () => {
 		const plain = jobsOf(unchosen, new Map()).map(withoutLean);
 		return forecastUnlimited(unchosen, plain, jobs);
 	});

@@ -7,7 +7,6 @@ import {type BuildFacts, buildWorkload, type Compiled} from '../plan/workload.ts
 import {canBeLean} from '../project/lean.ts';
 import {latestByOutput, readNinjaLog} from '../project/ninja-log.ts';
 import type {KnownCosts} from '../state/costs.ts';
-import {cached} from '../support/collections.ts';
 import {buildFileBytes, noFacts, readBuildFacts} from './build-facts.ts';
 import {loadCosts} from './costs.ts';
 import {type EvidenceReader, evidenceReader} from './evidence.ts';
@@ -43,7 +42,7 @@ export function price(project: Project, choices: Choices, knowledge: Knowledge):
 		return {
 			toolchain: devicePasses ? {...toolchain, devicePasses} : toolchain,
 			headerBytes,
-			isLean: mayBeLean && cached(leanFlags, flags, () => canBeLean(flags)),
+			isLean: mayBeLean && leanFlags.getOrInsertComputed(flags, () => canBeLean(flags)),
 		};
 	}
 

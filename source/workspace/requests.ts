@@ -2,7 +2,6 @@ import type {BuiltSource} from '../lists/sources.ts';
 import type {Choices} from '../model/choices.ts';
 import {parsePrecision} from '../model/precision.ts';
 import type {List} from '../plan/types.ts';
-import {cached} from '../support/collections.ts';
 import {digest} from '../support/files.ts';
 
 /** Equal for choices that build the same instances for the same architectures. */
@@ -21,12 +20,12 @@ export function requestReader(choices: Choices, lists: List[]): (source: BuiltSo
 	const counts = new Map<BuiltSource, string[]>();
 	for (const {name, sources} of lists.filter(list => Object.hasOwn(listShards, list.name))) {
 		for (const source of sources)
-			cached(counts, source, () => []).push(`${name}=${listShards[name]}`);
+			counts.getOrInsertComputed(source, () => []).push(`${name}=${listShards[name]}`);
 	}
 	const digests = new Map<string, string>();
 	return source => {
 		const own = counts.get(source)?.join() ?? '';
-		return cached(digests, own, () => digest(shared + own, 6));
+		return digests.getOrInsertComputed(own, () => digest(shared + own, 6));
 	};
 }
 

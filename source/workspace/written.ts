@@ -3,7 +3,7 @@ import type {BuiltSource} from '../lists/sources.ts';
 import {loadOf} from '../plan/shard-load.ts';
 import type {Family, Item, Job, Workload} from '../plan/types.ts';
 import {byPath, reconcileSwap} from '../state/reconcile.ts';
-import {cached, sum, unique} from '../support/collections.ts';
+import {sum, unique} from '../support/collections.ts';
 import {statOf} from '../support/files.ts';
 import type {Steps} from '../support/steps.ts';
 import type {Project} from './load.ts';
@@ -51,11 +51,14 @@ function* searchSwapped({project, workload, dropped}: Directory) {
 		for (const source of family.sources) familyOf.set(source, family);
 	}
 	const itemsById = (family: Family): Map<string, Item> =>
-		cached(itemOf, family, () => new Map(family.items.map(item => [item.instance.id, item])));
+		itemOf.getOrInsertComputed(
+			family,
+			() => new Map(family.items.map(item => [item.instance.id, item])),
+		);
 	const familiesOf = (members: BuiltSource[]): Family[] =>
 		unique(members.flatMap(source => familyOf.get(source) ?? []));
 	const entryOf = (family: Family) =>
-		cached(layout, family, () => ({shards: [], isBuilt: false, built: []}));
+		layout.getOrInsertComputed(family, () => ({shards: [], isBuilt: false, built: []}));
 	const known = byPath(sources);
 
 	for (const swap of stored.swaps) {

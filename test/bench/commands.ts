@@ -1,5 +1,5 @@
 // Times the commands that compile nothing, and the screens. It changes nothing in the project.
-// Usage: npx tsx test/bench/commands.ts [--screens] <shard-tui options, such as -B>
+// Usage: node test/bench/commands.ts [--screens] <shard-tui options, such as -B>
 import {setTimeout as sleep} from 'node:timers/promises';
 import {execa} from 'execa';
 import {median} from '../../source/support/collections.ts';

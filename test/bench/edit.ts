@@ -1,5 +1,5 @@
 // Times one edit in `watch`, from the save to the end of the build, and then puts the file back.
-// Usage: npx tsx test/bench/edit.ts --file <list> --from <text> --to <text> -- <shard-tui options>
+// Usage: node test/bench/edit.ts --file <list> --from <text> --to <text> -- <shard-tui options>
 import fs from 'node:fs';
 import {parseArgs} from 'node:util';
 import {execa} from 'execa';

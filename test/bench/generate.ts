@@ -1,6 +1,6 @@
 // Writes a project of many lists, for timing shard-tui itself: 21 instances a source, in sibling
 // groups of three, with names as long as a real library's. 1,020 sources have about CK's instances.
-// Usage: npx tsx test/bench/generate.ts <directory> <sources>
+// Usage: node test/bench/generate.ts <directory> <sources>
 import path from 'node:path';
 import {range} from '../../source/support/collections.ts';
 import {writeIfChanged} from '../../source/support/files.ts';

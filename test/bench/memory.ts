@@ -1,5 +1,5 @@
 // The memory of shard-tui itself: while it reads a 1 GB time trace, and over an hour's worth of edits in `watch`.
-// Usage: npx tsx test/bench/memory.ts
+// Usage: node test/bench/memory.ts
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -17,7 +17,7 @@ try {
 
 async function readLargeTrace(file) {
 	fs.writeFileSync(file, '{"traceEvents":[{}');
-	for (let ts = 0; fs.statSync(file).size < 2 ** 30; ) {
+	for (let ts = 0; fs.statSync(file).size < 2 ** 30;) {
 		const event = () =>
 			JSON.stringify({
 				ph: 'X',
@@ -33,13 +33,7 @@ async function readLargeTrace(file) {
 	let peak;
 	const time = await seconds(
 		async () =>
-			({stdout: peak} = await execa(process.execPath, [
-				'--import=tsx',
-				'--input-type=module',
-				'-e',
-				script,
-				file,
-			])),
+			({stdout: peak} = await execa(process.execPath, ['--input-type=module', '-e', script, file])),
 	);
 	console.log(`A 1 GB trace: ${time.toFixed(0)} s, peak ${(peak / 1024).toFixed(0)} MB`);
 }

@@ -1,6 +1,6 @@
 // Simulates each strategy on larger machines, from the costs that a build directory has learned.
 // It compiles nothing.
-// Usage: npx tsx test/bench/simulate.ts <shard-tui options, such as -B and --only>
+// Usage: node test/bench/simulate.ts <shard-tui options, such as -B and --only>
 import {columns} from '../../source/support/text.ts';
 import {shardTui} from './tool.ts';
 

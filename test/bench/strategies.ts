@@ -3,7 +3,7 @@
 //   plain   the project's own build, by ninja alone
 //   cold    shard-tui build, with no history
 //   second  shard-tui build --rebalance, with what the runs before it taught
-//   <n>     n modulo shards for each file
+//   <n>     n shards in all
 // Give it a build directory of its own: it deletes the selection's objects and the learned costs.
 import fs from 'node:fs';
 import os from 'node:os';
@@ -48,21 +48,25 @@ async function plain() {
 	return {whole, cpu, ninja: whole, compiles: outputs.length};
 }
 
-async function planned(...options) {
+async function planned(options, beforeStart = () => {}) {
 	await clean();
-	const {wallSeconds: predicted, range} = await shardTui('plan', ...common, ...options);
+	const forecast = await shardTui('plan', ...common, ...options);
+	beforeStart();
 	return timed(async () => {
 		const {wallSeconds, jobs} = await shardTui('build', ...common, ...options);
 		const compiles = jobs.filter(job => job.instances > 0).length;
-		return {ninja: wallSeconds, compiles, predicted, range};
+		return {ninja: wallSeconds, compiles, forecast};
 	});
 }
 
-/** The plain objects and their lines in ninja's log are history too, so they are set aside. */
-async function cold() {
+/** The plain objects and their lines in ninja's log are history too. Returns what puts them back. */
+async function forgetHistory() {
 	await shardTui('restore', ...common);
 	fs.rmSync(path.join(build, 'shard-tui'), {recursive: true, force: true});
 	const {outputs} = await shardTui('plan', ...common);
+	// Planning has run the preprocessor, which a first build must pay for too.
+	const forgetExpansions = () =>
+		fs.rmSync(path.join(build, 'shard-tui'), {recursive: true, force: true});
 	const built = outputs.filter(output => fs.existsSync(path.join(build, output)));
 	const move = (output, from, to) =>
 		fs.renameSync(path.join(build, output + from), path.join(build, output + to));
@@ -72,25 +76,45 @@ async function cold() {
 	const hidden = new Set(linesOf(outputs));
 	if (hidden.size > 0) fs.writeFileSync(log, lines.filter(line => !hidden.has(line)).join(''));
 
-	const result = await planned();
-
 	// With them back, `verify --original` has nothing to compile.
-	const swapped = built.filter(output => !fs.existsSync(path.join(build, output)));
-	for (const output of swapped) move(output, '.aside', '');
-	for (const output of built) fs.rmSync(path.join(build, `${output}.aside`), {force: true});
-	fs.appendFileSync(log, linesOf(swapped).join(''));
-	return result;
+	const putBack = () => {
+		const swapped = built.filter(output => !fs.existsSync(path.join(build, output)));
+		for (const output of swapped) move(output, '.aside', '');
+		for (const output of built) fs.rmSync(path.join(build, `${output}.aside`), {force: true});
+		fs.appendFileSync(log, linesOf(swapped).join(''));
+	};
+	return {forgetExpansions, putBack};
 }
 
-const ways = {plain, cold, second: () => planned('--strategy', 'balanced', '--rebalance')};
+let history;
+async function cold() {
+	history = await forgetHistory();
+	return planned([], history.forgetExpansions);
+}
+
+const ways = {plain, cold, second: () => planned(['--strategy', 'balanced', '--rebalance'])};
 const rounded = value => value?.toFixed(1) ?? '';
 
-const rows = [['run', 'compiles', 'command s', 'ninja s', 'CPU s', 'forecast s', 'its range']];
+const rows = [
+	[
+		'run',
+		'compiles',
+		'command s',
+		'ninja s',
+		'CPU s',
+		'forecast s',
+		'its range',
+		'forecast of plain',
+	],
+];
 for (const run of values.runs.split(',')) {
-	const measure = ways[run] ?? (() => planned('--strategy', 'modulo', '--shards', run));
-	const {compiles, whole, ninja, cpu, predicted, range} = await measure();
+	const measure = ways[run] ?? (() => planned(['--shards', run]));
+	const {compiles, whole, ninja, cpu, forecast = {}} = await measure();
+	const {wallSeconds, range, unshardedWallSeconds} = forecast;
+	const times = [whole, ninja, cpu, wallSeconds].map(rounded);
 	const shownRange = range ? `${rounded(range.low)}-${rounded(range.high)}` : '';
-	rows.push([run, String(compiles), ...[whole, ninja, cpu, predicted].map(rounded), shownRange]);
+	rows.push([run, String(compiles), ...times, shownRange, rounded(unshardedWallSeconds)]);
 	console.error(rows.at(-1).join('  '));
 }
-console.log(columns(rows, 'lrrrrrr').join('\n'));
+history?.putBack();
+console.log(columns(rows, 'lrrrrrrr').join('\n'));

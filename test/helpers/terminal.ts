@@ -16,14 +16,14 @@ export async function openTerminal(t, project, arguments_ = [], options = {}) {
 
 /** Runs shard-tui in a tmux of its own, from a shell that then prints the exit code. */
 export async function startTerminal(directory, arguments_, options = {}) {
-	const {width = 80, height = 24, env = {}, node = process.execPath} = options;
+	const {width = 80, height = 24, env = {}} = options;
 	const server = ['-u', '-f', '/dev/null', '-S', `${directory}.tmux${count++}`];
 	const tmux = async (...words) =>
 		(await execa('tmux', [...server, ...words], {env, reject: false})).stdout;
 	const size = (columns, rows) => ['-x', String(columns), '-y', String(rows)];
 
 	const report = `echo "exit $?"; stty -a | grep -o -- '-\\?icanon'`;
-	const command = `${join([node, cli, ...arguments_])}; ${report}; exec sleep 600`;
+	const command = `${join([process.execPath, cli, ...arguments_])}; ${report}; exec sleep 600`;
 	await tmux('new-session', '-d', ...size(width, height), '-c', directory, command);
 
 	const screen = (...flags) => tmux('capture-pane', '-p', ...flags);

@@ -10,7 +10,7 @@ export const which = name =>
 		.map(directory => path.join(directory, name))
 		.find(file => fs.existsSync(file));
 
-/** A tool from SHARD_TUI_NEWER_TOOLS: a directory with CMake 4, ninja 1.13, sccache and the current Node LTS. */
+/** A tool from SHARD_TUI_NEWER_TOOLS: a directory with CMake 4, ninja 1.13 and sccache. */
 export const newer = name =>
 	path.join(process.env.SHARD_TUI_NEWER_TOOLS ?? 'SHARD_TUI_NEWER_TOOLS', name);
 

@@ -74,7 +74,7 @@ for (const [look, env] of Object.entries(looks)) {
 screenTest("no row wraps on a project of CK's size, with its long names", async t => {
 	const project = makeProject(t, {'.keep': ''});
 	const generate = path.join(repository, 'test/bench/generate.ts');
-	await project.exec(process.execPath, ['--import=tsx', generate, project.root, '1020'], {
+	await project.exec(process.execPath, [generate, project.root, '1020'], {
 		cwd: repository,
 	});
 	await project.configure();

@@ -145,13 +145,3 @@ testWith('tmux')(
 		await press('Enter', /factors=\[3, 8].*by the gfx942 rule/);
 	},
 );
-
-testWith(
-	'tmux',
-	'cmake',
-	'ninja',
-	newer('node'),
-)('the screens run on the current Node LTS', async t => {
-	const {press} = await openPlanner(t, await configured(t), [], {node: newer('node')});
-	t.regex(await press('+', '3 shards for 2 files'), /‹ 3 ›/);
-});

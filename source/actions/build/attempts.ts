@@ -44,7 +44,7 @@ export async function attemptBuild(setup: Setup, options: BuildOptions): Promise
 	const runner = new LeanRunner(setup.lean, {buildPath: build.path, commands, onStep});
 	const runWith = ninjaRunner(setup, options, run => runs.push(run));
 
-	for (let jobs = work.slots; ; ) {
+	for (let jobs = work.slots; ;) {
 		const last = await runner.run(runWith(jobs));
 		const [failure] = last.failures;
 		if (!failure || !last.failures.every(ranOutOfMemory)) return {runs, last, halved};

@@ -3,7 +3,7 @@ import type {NinjaProgress} from '../../build/ninja.ts';
 import type {Sampled} from '../../model/measurement.ts';
 import {Slots} from '../../plan/slots.ts';
 import type {Compile, Job} from '../../plan/types.ts';
-import {cached, descending, range} from '../../support/collections.ts';
+import {descending, range} from '../../support/collections.ts';
 import type {PendingWork} from './compiles.ts';
 
 /** `start` is in seconds since the build began. Slots count from 0. */
@@ -106,7 +106,7 @@ export class ProgressTracker {
 	#start(sampled: Sampled, now: number): void {
 		const {output} = sampled;
 		this.#waiting.delete(output);
-		cached(this.#running, output, () => {
+		this.#running.getOrInsertComputed(output, () => {
 			const compile = this.#compiles.get(output);
 			const taken = new Set(Array.from(this.#running.values(), ({slot}) => slot));
 			const slot = range(taken.size).find(candidate => !taken.has(candidate)) ?? taken.size;

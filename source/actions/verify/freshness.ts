@@ -1,7 +1,7 @@
 import path from 'node:path';
 import {type Edge, pathsIn, readBuildFile} from '../../project/build-file.ts';
 import {latestByOutput, readNinjaLog} from '../../project/ninja-log.ts';
-import {cached, unique} from '../../support/collections.ts';
+import {unique} from '../../support/collections.ts';
 import {displayPath, statOf} from '../../support/files.ts';
 import {readNinjaDeps} from './ninja-deps.ts';
 
@@ -31,7 +31,7 @@ export class Freshness {
 	causeOf(output: string): string | undefined {
 		const edge = this.#edgeOf(output);
 		if (!edge || edge.rule === 'phony') return undefined;
-		return cached(this.#causes, edge, () => {
+		return this.#causes.getOrInsertComputed(edge, () => {
 			// Ninja refuses a cycle; here it must only end.
 			this.#causes.set(edge, undefined);
 			return this.#findCause(edge);
@@ -45,7 +45,7 @@ export class Freshness {
 			.filter(({rule}) => rule.includes('_LINKER__'))
 			.map(edge => ({edge, inputs: inputsOf(edge).map(input => this.#edgeOf(input))}));
 		const found = new Set<Edge>();
-		for (let size = -1; size < found.size; ) {
+		for (let size = -1; size < found.size;) {
 			size = found.size;
 			for (const {edge, inputs} of links) {
 				if (inputs.some(input => input && (found.has(input) || reached.has(input.output))))
@@ -90,7 +90,10 @@ export class Freshness {
 	}
 
 	#timeOf(name: string): number | undefined {
-		return cached(this.#times, name, () => statOf(path.resolve(this.#buildPath, name))?.mtimeMs);
+		return this.#times.getOrInsertComputed(
+			name,
+			() => statOf(path.resolve(this.#buildPath, name))?.mtimeMs,
+		);
 	}
 }
 

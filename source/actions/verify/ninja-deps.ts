@@ -23,7 +23,7 @@ export function readNinjaDeps(buildPath: string): (output: string) => string[] {
 	// numbers.
 	const paths: string[] = [];
 	const lists = new Map<string | undefined, Buffer>();
-	for (let position = start; position + 4 <= bytes.length; ) {
+	for (let position = start; position + 4 <= bytes.length;) {
 		const header = bytes.readUInt32LE(position);
 		const size = header % isListOfInputs;
 		const record = bytes.subarray(position + 4, position + 4 + size);

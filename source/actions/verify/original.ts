@@ -8,7 +8,7 @@ import {type Comparison, compareContents, type Difference} from '../../safety/co
 import {type Contents, readContents} from '../../safety/contents.ts';
 import {withoutOverlay} from '../../state/original-commands.ts';
 import {isGate, statePaths} from '../../state/paths.ts';
-import {cached, groupBy, sum} from '../../support/collections.ts';
+import {groupBy, sum} from '../../support/collections.ts';
 import {isFile} from '../../support/files.ts';
 import {plural} from '../../support/text.ts';
 import type {Project} from '../../workspace/load.ts';
@@ -94,7 +94,7 @@ async function compareTarget(
 ): Promise<Comparison> {
 	const known = new Map<string, Promise<Contents>>();
 	const read = ({object, flags}: ObjectFile): Promise<Contents> =>
-		cached(known, object, () =>
+		known.getOrInsertComputed(object, () =>
 			reading(object, () => readContents(object, {flags, cacheDirectory, signal})),
 		);
 	const options = {concurrency: jobs, signal};

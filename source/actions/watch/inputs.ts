@@ -63,7 +63,7 @@ export async function nextChange(inputs: Inputs, signal: AbortSignal): Promise<v
 	const pause = (milliseconds: number): Promise<void> =>
 		sleep(milliseconds, undefined, {signal}).catch(() => {});
 	const known = [...inputs.values()].join();
-	for (let previous = known; !signal.aborted; ) {
+	for (let previous = known; !signal.aborted;) {
 		const current = snapshot();
 		if (current !== known && current === previous) return;
 		previous = current;

@@ -1,5 +1,3 @@
-import {escapeRegExp} from '../../support/text.ts';
-
 /** A macro that stands for `__global__`: how it is called, and what it gives. */
 export type KernelMacro = {name: string; call: string; replacement: string};
 
@@ -35,7 +33,7 @@ export function findKernelMacros(bare: string): KernelMacro[] {
 
 /** The kernels whose extent is beyond doubt, and whose bodies do nothing for the host. */
 export function findKernelBodies(bare: string, markers: string[]): KernelBody[] {
-	const names = markers.map(escapeRegExp).join('|');
+	const names = markers.map(text => RegExp.escape(text)).join('|');
 	const bodies: KernelBody[] = [];
 	for (const match of bare.matchAll(new RegExp(String.raw`${directive}|\b(${names})\b`, 'gm'))) {
 		const [, marker] = match;

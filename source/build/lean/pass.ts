@@ -5,7 +5,7 @@ import {identifyCompiler} from '../../project/compilers.ts';
 import {canBeLean, recordsHeaders} from '../../project/lean.ts';
 import type {BuildDirectory} from '../../project/locate.ts';
 import {statePaths} from '../../state/paths.ts';
-import {cached, unique} from '../../support/collections.ts';
+import {unique} from '../../support/collections.ts';
 import {statOf, versionOf} from '../../support/files.ts';
 import {outdatedMarker} from './copy.ts';
 import {readLeanRefusals} from './refusals.ts';
@@ -140,7 +140,8 @@ export class LeanPass {
 	#recordingCommands(): CompileCommand[] {
 		const byFlags = new Map<object, boolean>();
 		return [...this.#commands.values()].filter(
-			({flags, moduleMap}) => moduleMap ?? cached(byFlags, flags, () => recordsHeaders(flags)),
+			({flags, moduleMap}) =>
+				moduleMap ?? byFlags.getOrInsertComputed(flags, () => recordsHeaders(flags)),
 		);
 	}
 

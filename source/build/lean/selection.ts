@@ -1,7 +1,6 @@
 import path from 'node:path';
 import type {CompileCommand} from '../../model/compile.ts';
 import {canBeLean, recordsHeaders} from '../../project/lean.ts';
-import {cached} from '../../support/collections.ts';
 import {digest, realPath} from '../../support/files.ts';
 import {renderLeanCopy} from './copy.ts';
 import {findKernelBodies, type KernelBody, type KernelMacro, kernelKeyword} from './kernels.ts';
@@ -42,7 +41,7 @@ export class Selection {
 	assess({file, flags}: CompileCommand, files: ReadonlySet<Surveyed>): Assessment {
 		const all = [...files];
 		for (const {kernelMacros} of all) {
-			for (const macro of kernelMacros) cached(this.#macros, macro.name, () => macro);
+			for (const macro of kernelMacros) this.#macros.getOrInsertComputed(macro.name, () => macro);
 		}
 		const culprit = all.find(({hazard}) => hazard);
 		const hazard = culprit?.hazard && {file: culprit.file, ...culprit.hazard};
@@ -61,7 +60,7 @@ export class Selection {
 			if (needsRealText) this.withdraw(surveyed);
 			if (command.flags.language === 'c++') continue;
 			if (!plainBecause && !canBeLean(command.flags)) continue;
-			const plainSources = cached(this.#plainSources, surveyed, () => new Set());
+			const plainSources = this.#plainSources.getOrInsertComputed(surveyed, () => new Set());
 			if (plainBecause) plainSources.add(path.basename(command.spelledFile));
 		}
 		return this.#extentOf(kernelFiles) !== before;
@@ -93,7 +92,7 @@ export class Selection {
 	}
 
 	#bodiesIn(surveyed: Surveyed): KernelBody[] {
-		return cached(this.#bodies, surveyed, () => {
+		return this.#bodies.getOrInsertComputed(surveyed, () => {
 			const bare = surveyed.text?.bare ?? '';
 			const markers = [kernelKeyword, ...this.#macros.keys()].filter(name => bare.includes(name));
 			return markers.length > 0 ? findKernelBodies(bare, markers) : [];

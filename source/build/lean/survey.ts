@@ -2,7 +2,6 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {blankComments, blankLiterals} from '../../lists/scanner/code.ts';
 import type {CompileCommand, Flags} from '../../model/compile.ts';
-import {cached} from '../../support/collections.ts';
 import {isFile, isReadable, statOf, versionIn, versionOf} from '../../support/files.ts';
 import {findHazard} from './hazards.ts';
 import {findKernelMacros, type KernelMacro} from './kernels.ts';
@@ -43,9 +42,11 @@ export class Survey {
 		if (!isFile(source)) return new Set();
 		const first = [source, ...flags.forcedIncludes.filter(isFile)];
 		const files = new Set(first.map(file => this.#read(file)));
-		const included = cached(this.#included, flags, () => new Map());
+		const included = this.#included.getOrInsertComputed(flags, () => new Map());
 		for (const surveyed of files) {
-			const headers = cached(included, surveyed.file, () => this.#headersOf(surveyed, flags));
+			const headers = included.getOrInsertComputed(surveyed.file, () =>
+				this.#headersOf(surveyed, flags),
+			);
 			for (const header of headers) files.add(header);
 		}
 		return files;
@@ -58,13 +59,15 @@ export class Survey {
 			const candidates = directories.map(directory =>
 				path.resolve(flags.directory, directory, name),
 			);
-			const found = candidates.filter(header => cached(this.#exists, header, () => isFile(header)));
+			const found = candidates.filter(header =>
+				this.#exists.getOrInsertComputed(header, () => isFile(header)),
+			);
 			return (isNext ? found : found.slice(0, 1)).map(header => this.#read(header));
 		});
 	}
 
 	#read(file: string): Surveyed {
-		return cached(this.#files, file, () => surveyFile(file));
+		return this.#files.getOrInsertComputed(file, () => surveyFile(file));
 	}
 }
 

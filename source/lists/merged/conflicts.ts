@@ -1,5 +1,4 @@
 import path from 'node:path';
-import {cached} from '../../support/collections.ts';
 import type {Claims, Entity} from './claims.ts';
 import type {Refusal} from './refusal.ts';
 
@@ -10,7 +9,7 @@ export function findConflicts(files: Claimant[]): Map<string, Refusal> {
 	const declarers = new Map<string, Claimant[]>();
 	for (const file of files) {
 		for (const name of [...file.claims.names.keys(), ...file.claims.specializes])
-			cached(declarers, name, () => []).push(file);
+			declarers.getOrInsertComputed(name, () => []).push(file);
 	}
 
 	const refusals = findRepeatedInstantiations(files);
@@ -32,8 +31,8 @@ function findUsers(files: Claimant[], names: Map<string, unknown>): Map<string, 
 	const namesIn = ({words, renames}: Claims): string[] =>
 		[...words].filter(word => names.has(word) && !renames.has(word));
 	for (const file of files) {
-		for (const name of cached(found, file.claims, () => namesIn(file.claims)))
-			cached(users, name, () => []).push(file);
+		for (const name of found.getOrInsertComputed(file.claims, () => namesIn(file.claims)))
+			users.getOrInsertComputed(name, () => []).push(file);
 	}
 	return users;
 }
@@ -70,7 +69,7 @@ function findRepeatedInstantiations(files: Claimant[]): Map<string, Refusal> {
 	const holders = new Map<string, Claimant>();
 	for (const file of files) {
 		for (const {head, restsOnFile} of file.claims.instantiations) {
-			const holder = cached(holders, restsOnFile ? file.textDigest : head, () => file);
+			const holder = holders.getOrInsertComputed(restsOnFile ? file.textDigest : head, () => file);
 			if (holder === file) continue;
 			const reason = `${path.basename(holder.path)} holds the same instantiation`;
 			refusals.set(file.path, {reason, near: ['template']});

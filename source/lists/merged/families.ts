@@ -1,5 +1,5 @@
 import path from 'node:path';
-import {cached, groupBy, type NonEmpty} from '../../support/collections.ts';
+import {groupBy, type NonEmpty} from '../../support/collections.ts';
 import {isInside} from '../../support/files.ts';
 import type {Leftover} from '../types.ts';
 import {type Member, memberReader} from './member.ts';
@@ -21,7 +21,7 @@ export function findFamilies(files: Leftover[]): Family[] {
 	const read = memberReader();
 	const flagNumbers = new Map<string, number>();
 	const swapOf = ({target, path: file, context}: Leftover): string => {
-		const flags = cached(flagNumbers, context.flags.text, () => flagNumbers.size);
+		const flags = flagNumbers.getOrInsertComputed(context.flags.text, () => flagNumbers.size);
 		return `${target} ${flags} ${path.extname(file)}`;
 	};
 

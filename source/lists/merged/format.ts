@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type {Instance} from '../../model/instance.ts';
-import {cached, groupBy} from '../../support/collections.ts';
+import {groupBy} from '../../support/collections.ts';
 import {generatedBanner} from '../relocate.ts';
 import {instanceMarker} from '../symbols.ts';
 import type {LeftoverFormat, Source} from '../types.ts';
@@ -41,7 +41,7 @@ function toSources({members, index}: Family, accepted: Accepted[]): Source[] {
 		const {pattern} = isIndex ? first : member;
 		const description = isIndex
 			? {kernel: 'index', context: ''}
-			: cached(descriptions, pattern, () => describePattern(pattern));
+			: descriptions.getOrInsertComputed(pattern, () => describePattern(pattern));
 		const instance: Instance = {
 			...description,
 			id: idOf(member),

@@ -1,5 +1,4 @@
 import path from 'node:path';
-import {cached} from '../../support/collections.ts';
 import {digest, displayPath} from '../../support/files.ts';
 import {spellingOf} from '../relocate.ts';
 import {identifiersIn, NotUnderstood, normalizeLineEnds} from '../scanner/code.ts';
@@ -45,7 +44,7 @@ export function memberReader(): (file: Leftover) => Member | undefined {
 		if (!patterns.has(key) && isIndifferentToLiterals(pattern.contents)) patterns.set(key, pattern);
 		return {...file, spelledPath, site: siteOf(file), textDigest: digest(text), pattern};
 	};
-	return file => cached(members, file, () => read(file));
+	return file => members.getOrInsertComputed(file, () => read(file));
 }
 
 const siteOf = ({path: file, context}: Leftover): string =>

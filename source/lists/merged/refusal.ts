@@ -1,4 +1,3 @@
-import {escapeRegExp} from '../../support/text.ts';
 import type {CppFile} from '../scanner/cpp-file.ts';
 import type {Skipped} from '../types.ts';
 import {isWord} from './tokens.ts';
@@ -19,6 +18,8 @@ export function toSkipped(file: CppFile, {reason, near, fix}: Refusal): Skipped 
 
 function findTokens({bare, code}: CppFile, tokens: string[]): number {
 	if (tokens.length === 0) return -1;
-	const pattern = new RegExp(String.raw`(?<!\w)${tokens.map(escapeRegExp).join(String.raw`\s*`)}`);
+	const pattern = new RegExp(
+		String.raw`(?<!\w)${tokens.map(text => RegExp.escape(text)).join(String.raw`\s*`)}`,
+	);
 	return (tokens[0] === '#' ? code : bare).search(pattern);
 }

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import {cached, groupBy} from '../../support/collections.ts';
+import {groupBy} from '../../support/collections.ts';
 import {digest} from '../../support/files.ts';
 import {type Claims, canRename, judge} from './claims.ts';
 import {findConflicts} from './conflicts.ts';
@@ -27,7 +27,7 @@ export function familyReviewer(): (family: Family) => Review {
 	return family => {
 		const [first] = family.members;
 		const key = [...first.pattern.frame, first.context.flags.text].join('\n');
-		const headers = cached(headersByQuestion, key, () => askForHeaders(first, key));
+		const headers = headersByQuestion.getOrInsertComputed(key, () => askForHeaders(first, key));
 		return reviewFamily(family, headers);
 	};
 }
@@ -95,7 +95,7 @@ function judgeAll(members: Member[], known: KnownHeaders): Map<Member, Claims | 
 		const judging = {headers, clashing, lastSection, isFirstLook: !expansions};
 		const verdict = isRefusal(contents)
 			? contents
-			: cached(byContents, contents, () => judge(contents, judging));
+			: byContents.getOrInsertComputed(contents, () => judge(contents, judging));
 		verdicts.set(candidate.member, verdict);
 	}
 	for (const member of members) {
@@ -120,7 +120,7 @@ function findCandidates(members: Member[]): Candidate[] {
 	return readable.map(({member, contents}) => ({
 		member,
 		contents,
-		clashing: cached(clashes, contents, () => clashingIn(contents, member.pattern)),
+		clashing: clashes.getOrInsertComputed(contents, () => clashingIn(contents, member.pattern)),
 	}));
 }
 
@@ -132,7 +132,9 @@ function expandMacros(candidates: Candidate[], headers: Headers): Expansions | u
 	const usesMacros = ({member, contents}: Candidate): boolean =>
 		member.pattern.hasOwnDirectives ||
 		member.pattern.frame.some(directive => directive.startsWith('#if')) ||
-		cached(macroUse, contents, () => [...contents.words].some(word => isMacro(word, headers)));
+		macroUse.getOrInsertComputed(contents, () =>
+			[...contents.words].some(word => isMacro(word, headers)),
+		);
 	const users = candidates.filter(usesMacros).map(candidate => {
 		const {member, contents, clashing} = candidate;
 		const names = [...clashing].filter(name => canRename(name, contents, headers));

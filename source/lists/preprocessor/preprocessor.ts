@@ -2,7 +2,7 @@ import {availableParallelism} from 'node:os';
 import pMap from 'p-map';
 import type * as z from 'zod';
 import type {Progress} from '../../model/progress.ts';
-import {cached, descending, largest, unique} from '../../support/collections.ts';
+import {descending, largest, unique} from '../../support/collections.ts';
 import {interrupted, UserError} from '../../support/errors.ts';
 import {digest, statOf, versionOf} from '../../support/files.ts';
 import {catchingInterrupts} from '../../support/interrupts.ts';
@@ -116,7 +116,7 @@ export class Preprocessor {
 	#currentEntry(question: Question<unknown>): Entry | undefined {
 		const key = keyOf(question);
 		const versionNow = (file: string): string =>
-			cached(this.#versions, file, () => versionOf(file));
+			this.#versions.getOrInsertComputed(file, () => versionOf(file));
 		const isCurrent = (entry: Entry | undefined): boolean =>
 			entry?.key === key && entry.versions === versionsOf(entry.dependencies, versionNow);
 

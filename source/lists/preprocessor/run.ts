@@ -23,14 +23,10 @@ export type Preprocessed = {dependencies: string[]} & ({outputs: string[]} | {fa
 
 /** Gives the output of `-E -dD` for each pass of the compiler. */
 export async function preprocess(input: Input, signal?: AbortSignal): Promise<Preprocessed> {
-	const directory = fs.mkdtempSync(path.join(os.tmpdir(), 'shard-tui-'));
-	try {
-		const file = path.join(directory, `shard_tui_input${input.extension}`);
-		fs.writeFileSync(file, input.text);
-		return await runPasses(file, input.flags, signal);
-	} finally {
-		fs.rmSync(directory, {recursive: true, force: true});
-	}
+	using scratch = fs.mkdtempDisposableSync(path.join(os.tmpdir(), 'shard-tui-'));
+	const file = path.join(scratch.path, `shard_tui_input${input.extension}`);
+	fs.writeFileSync(file, input.text);
+	return await runPasses(file, input.flags, signal);
 }
 
 async function runPasses(file: string, flags: Flags, signal?: AbortSignal): Promise<Preprocessed> {

@@ -1,6 +1,6 @@
 import {anyArchitecture} from '../../model/architecture.ts';
 import type {CellChange} from '../../project/config/cell-changes.ts';
-import {cached, isNonEmpty, type NonEmpty} from '../../support/collections.ts';
+import {isNonEmpty, type NonEmpty} from '../../support/collections.ts';
 import {applyEdits, NotUnderstood} from '../scanner/code.ts';
 import {isCompiledAtRunTime, precisionNames, type Row, readRows} from './reader.ts';
 import {replaceRow} from './rewrite.ts';
@@ -58,7 +58,7 @@ function findBaseRows(rows: NonEmpty<Row>, change: CellChange): Map<Row, string[
 	for (const precision of change.precision ? [change.precision] : present) {
 		const base = rowFor(change.arch, precision) ?? rowFor(anyArchitecture, precision);
 		const isOffAlready = !base && change.isOn === false;
-		if (!isOffAlready) cached(bases, base ?? rows[0], () => []).push(precision);
+		if (!isOffAlready) bases.getOrInsertComputed(base ?? rows[0], () => []).push(precision);
 	}
 	return bases;
 }

@@ -1,4 +1,3 @@
-import {cached} from '../../support/collections.ts';
 import type {Headers} from '../headers.ts';
 import {identifiersIn} from '../scanner/code.ts';
 import type {SourceTree} from '../source-tree.ts';
@@ -9,8 +8,10 @@ import type {SourceTree} from '../source-tree.ts';
 const verdictsByTree = new WeakMap<SourceTree, Map<string, boolean>>();
 
 export function holdsInstantiations(file: string, tree: SourceTree): boolean {
-	const verdicts = cached(verdictsByTree, tree, () => new Map<string, boolean>());
-	return cached(verdicts, file, () => /^[ \t]*template\s+[\w:]+[\s<*&]/m.test(tree.text(file)));
+	const verdicts = verdictsByTree.getOrInsertComputed(tree, () => new Map<string, boolean>());
+	return verdicts.getOrInsertComputed(file, () =>
+		/^[ \t]*template\s+[\w:]+[\s<*&]/m.test(tree.text(file)),
+	);
 }
 
 /** Whether the project, or its command, defines any word of this code as a macro. */

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type {Instance} from '../../model/instance.ts';
-import {cached, groupBy} from '../../support/collections.ts';
+import {groupBy} from '../../support/collections.ts';
 import {digest, displayPath} from '../../support/files.ts';
 import {compact, identifiersIn} from '../scanner/code.ts';
 import {underGuards} from '../scanner/conditions.ts';
@@ -68,7 +68,9 @@ function argumentsReader(pieces: Piece[]): (piece: Piece) => string {
 	const commonByName = new Map<string, Set<string>>();
 	return ({name, head, templateArguments}) => {
 		if (templateArguments !== '') return templateArguments;
-		const common = cached(commonByName, name, () => commonWords(byName.get(name) ?? []));
+		const common = commonByName.getOrInsertComputed(name, () =>
+			commonWords(byName.get(name) ?? []),
+		);
 		return [...identifiersIn(head)].filter(word => !common.has(word)).join(', ');
 	};
 }

@@ -1,4 +1,3 @@
-import {cached} from '../../support/collections.ts';
 import type {Headers} from '../headers.ts';
 import {guardsIn, type Macros} from '../macros.ts';
 import {compact, type Span} from '../scanner/code.ts';
@@ -38,7 +37,7 @@ export function findAlias(type: TypeName, scopes: readonly string[], around: Sur
 const parsed = new WeakMap<Declaration, Alias | undefined>();
 
 export const parseAlias = (file: CppFile, declaration: Declaration): Alias | undefined =>
-	cached(parsed, declaration, () => {
+	parsed.getOrInsertComputed(declaration, () => {
 		const {start, headStart, name} = declaration;
 		const span = findTarget(file, declaration);
 		const target = span && parseTypeName(file, span);
@@ -90,12 +89,14 @@ const certainHeaders = new WeakMap<Headers, Set<string>>();
 function isBeyondDoubt({file, declaration, distance}: Candidate, headers: Headers): boolean {
 	if (distance > 0 || guardsIn(file, declaration.start).length > 0) return false;
 	if (file.path === headers.source) return true;
-	return cached(certainHeaders, headers, () => {
-		const unguarded = inclusionsIn(headers.source, headers).filter(
-			({guards}) => guards.length === 0,
-		);
-		return new Set(unguarded.map(({path}) => path));
-	}).has(file.path);
+	return certainHeaders
+		.getOrInsertComputed(headers, () => {
+			const unguarded = inclusionsIn(headers.source, headers).filter(
+				({guards}) => guards.length === 0,
+			);
+			return new Set(unguarded.map(({path}) => path));
+		})
+		.has(file.path);
 }
 
 function chooseCandidate(type: TypeName, all: Candidate[], around: Surroundings): Candidate {

@@ -1,5 +1,4 @@
 import type {Instance} from '../../model/instance.ts';
-import {cached} from '../../support/collections.ts';
 import {itemsAt} from '../scanner/brackets.ts';
 import {compact} from '../scanner/code.ts';
 import type {CppFile} from '../scanner/cpp-file.ts';
@@ -37,9 +36,11 @@ const substitutions = new WeakMap<Part, Map<string, string>>();
 export function spellOut({file, origins}: TupleFile, {id, text}: Instance): string {
 	const part = origins.get(id)?.[0]?.part;
 	if (!part) return text;
-	const known = cached(substitutions, part, () => bindParameters(part, file));
+	const known = substitutions.getOrInsertComputed(part, () => bindParameters(part, file));
 	const files = [part.tuple.file, file];
-	return replaceNames(text, name => cached(known, name, () => expandAlias(name, files, 0)));
+	return replaceNames(text, name =>
+		known.getOrInsertComputed(name, () => expandAlias(name, files, 0)),
+	);
 }
 
 const replaceNames = (text: string, replace: (name: string) => string): string =>

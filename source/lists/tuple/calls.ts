@@ -1,5 +1,4 @@
 import {digest, displayPath} from '../../support/files.ts';
-import {escapeRegExp} from '../../support/text.ts';
 import {Headers} from '../headers.ts';
 import {guardsIn, Macros} from '../macros.ts';
 import {splitBracketed, trimSpan} from '../scanner/brackets.ts';
@@ -60,7 +59,7 @@ export function findCalls<Given extends Context>(
 	context: Given,
 	around = surroundingsOf(file, context),
 ): Call[] {
-	const names = context.registrars.map(escapeRegExp).join('|');
+	const names = context.registrars.map(text => RegExp.escape(text)).join('|');
 	const mentions = new RegExp(String.raw`\b(?:${names})\b\s*`, 'g');
 	const inMacro = file.directives.find(
 		({keyword, rest}) => keyword === 'define' && rest.search(mentions) >= 0,

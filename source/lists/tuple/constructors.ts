@@ -1,4 +1,4 @@
-import {cached, unique} from '../../support/collections.ts';
+import {unique} from '../../support/collections.ts';
 import type {Headers} from '../headers.ts';
 import {findClose} from '../scanner/brackets.ts';
 import {identifiersIn} from '../scanner/code.ts';
@@ -28,10 +28,10 @@ export function assertConstructedQuietly(calls: Call[], headers: Headers): void 
 /** Gives the names of its base classes. */
 function checkClass(name: string, headers: Headers): string[] {
 	const {tree} = headers;
-	const byName = cached(foundByTree, tree, () => new Map());
-	const byFile = cached(byName, name, () => new Map());
+	const byName = foundByTree.getOrInsertComputed(tree, () => new Map());
+	const byFile = byName.getOrInsertComputed(name, () => new Map());
 	for (const path of headers.walk()) {
-		const found = cached(byFile, path, () => findClass(name, path, tree));
+		const found = byFile.getOrInsertComputed(path, () => findClass(name, path, tree));
 		if (!found) continue;
 		if (found.effectOffset === undefined) return found.bases;
 		const reason = `constructing ${name} may have an effect, whose order shards would change`;

@@ -1,4 +1,4 @@
-import {cached, groupBy} from '../../support/collections.ts';
+import {groupBy} from '../../support/collections.ts';
 import {anchorIncludes, copyWithLines, generatedBanner, silence} from '../relocate.ts';
 import {type Edit, insertion} from '../scanner/code.ts';
 import {underGuards} from '../scanner/conditions.ts';
@@ -80,7 +80,7 @@ function turnOff(call: Call, origins: Origin[], dropped: ReadonlySet<string>): N
 		return wrap(call.passed.span, `${toolsNamespace}::none<`, '>', 2);
 
 	const offByPart = new Map<Part, Set<Row>>();
-	for (const {part, row} of off) cached(offByPart, part, () => new Set()).add(row);
+	for (const {part, row} of off) offByPart.getOrInsertComputed(part, () => new Set()).add(row);
 	const flags = call.list.parts.flatMap(part =>
 		part.rows.map(row => {
 			const flag = `, ${String(!offByPart.get(part)?.has(row))}`;

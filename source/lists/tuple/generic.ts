@@ -1,6 +1,6 @@
 import type {GenericRule} from '../../model/choices.ts';
 import type {Instance} from '../../model/instance.ts';
-import {cached, groupBy, minBy, sum} from '../../support/collections.ts';
+import {groupBy, minBy, sum} from '../../support/collections.ts';
 import type {CppFile} from '../scanner/cpp-file.ts';
 import type {GenericChoice} from '../types.ts';
 import {argumentsIn, findParameters, type Parameter} from './arguments.ts';
@@ -11,13 +11,15 @@ export function findGeneric(source: TupleFile, rule: GenericRule): GenericChoice
 	const comment = new RegExp(rule.comment, 'i');
 	const byLine = new Map<string, boolean>();
 	const isCommented = ({id, file, line}: Instance): boolean =>
-		cached(byLine, `${line} ${file}`, () => {
+		byLine.getOrInsertComputed(`${line} ${file}`, () => {
 			const home = source.origins.get(id)?.[0]?.part.tuple.file;
 			return home !== undefined && remarksOn(home, line).some(remark => comment.test(remark));
 		});
 	const widthsByKernel = new Map<string, Width[]>();
 	const widthsOf = ({kernel}: Instance): Width[] =>
-		cached(widthsByKernel, kernel, () => findWidths(findParameters(source, kernel), rule));
+		widthsByKernel.getOrInsertComputed(kernel, () =>
+			findWidths(findParameters(source, kernel), rule),
+		);
 
 	const active = source.instances.filter(instance => instance.isActive);
 	return Array.from(groupBy(active, ({site}) => site).values(), instances => {

@@ -1,5 +1,4 @@
 import type {Instance} from '../../model/instance.ts';
-import {cached} from '../../support/collections.ts';
 import {digest} from '../../support/files.ts';
 import {guardsIn, type Macros} from '../macros.ts';
 import {type Branch, type Guards, guardMacros, isDeviceOnlyMacro} from '../scanner/conditions.ts';
@@ -45,7 +44,7 @@ function addInstances({instances, origins}: Instances, call: Call, place: Place)
 			if (!row.isFiller) {
 				const written = {list, context, kernel, text, file: rowFile, line};
 				instances.push({id, group, ...shared, ...written, index, isActive});
-				cached(origins, id, () => []).push({id, call, part, row});
+				origins.getOrInsertComputed(id, () => []).push({id, call, part, row});
 			}
 			if (isActive) index++;
 		}

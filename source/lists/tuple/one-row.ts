@@ -1,4 +1,3 @@
-import {cached} from '../../support/collections.ts';
 import {digest, displayPath} from '../../support/files.ts';
 import {applyEdits, compact, type Span} from '../scanner/code.ts';
 import {underGuards} from '../scanner/conditions.ts';
@@ -66,7 +65,7 @@ export class OneRowLists {
 		];
 		const twin = `shard_tui_row_${digest([...place, name, type].join(' '), 10)}`;
 		const definition = `${templateHead} using ${twin} = ${type};`.trim();
-		cached(this.#twins, declaration, () => new Set()).add(definition);
+		this.#twins.getOrInsertComputed(declaration, () => new Set()).add(definition);
 		return twin;
 	}
 

@@ -1,4 +1,4 @@
-import {cached, countUpTo} from '../../support/collections.ts';
+import {countUpTo} from '../../support/collections.ts';
 import {anchorIncludes, lineDirective} from '../relocate.ts';
 import {applyEdits, compact, type Edit, type Span, softBreak, tidy} from '../scanner/code.ts';
 import {type CppFile, type Directive, isConditional} from '../scanner/cpp-file.ts';
@@ -134,7 +134,7 @@ export function interleave([first = [], ...others]: Piece[][]): Piece[] {
 	for (const pieces of others) {
 		let passed = 0;
 		for (const piece of pieces) {
-			if (piece.isOwn) cached(guests, passed, () => []).push(piece);
+			if (piece.isOwn) guests.getOrInsertComputed(passed, () => []).push(piece);
 			else passed++;
 		}
 	}

@@ -1,4 +1,3 @@
-import {cached} from '../../support/collections.ts';
 import {digest} from '../../support/files.ts';
 import {splitBracketed, trimSpan} from '../scanner/brackets.ts';
 import {blankLiterals, compact, type Span} from '../scanner/code.ts';
@@ -23,7 +22,7 @@ const rowsByTuple = new WeakMap<TypeName, Row[]>();
 
 /** `alias` is the nearest one around the tuple. Many sources share one list, so it is read once. */
 export const readRows = (tuple: TypeName, alias: Alias | undefined): Row[] =>
-	cached(rowsByTuple, tuple, () => {
+	rowsByTuple.getOrInsertComputed(tuple, () => {
 		const {file} = tuple;
 		const outerGuards = file.guardsAt(tuple.span.start);
 		assertOnlyConditionals(tuple, outerGuards);

@@ -1,5 +1,4 @@
 import {createHash} from 'node:crypto';
-import {cached} from '../../support/collections.ts';
 import {digest} from '../../support/files.ts';
 import {bytesOf, type Elf, type ElfSymbol, machines} from '../elf.ts';
 import {kernelSymbols} from '../kernels.ts';
@@ -61,7 +60,7 @@ function hashKernel(references: References, kernel: ElfSymbol, resources: Buffer
 		hash.update(end < 0 ? code : code.subarray(0, end));
 		hash.update(isNumbered(symbol.name) ? '' : `${stableName(symbol.name)} ${symbol.size}`);
 		for (const {symbol: target, distance} of addresses)
-			hash.update(` ${cached(numbers, target, () => numbers.size)}+${distance}`);
+			hash.update(` ${numbers.getOrInsertComputed(target, () => numbers.size)}+${distance}`);
 	}
 
 	return hash.digest('hex');

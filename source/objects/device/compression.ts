@@ -1,12 +1,11 @@
-import {inflateSync} from 'node:zlib';
-import {decompress} from 'fzstd';
+import {inflateSync, zstdDecompressSync} from 'node:zlib';
 import {Unreadable} from '../elf.ts';
 
 export type Method = 'zlib' | 'zstd' | 'lz4';
 
 const decoders: Record<Method, (packed: Buffer, size: number) => Buffer> = {
 	zlib: packed => inflateSync(packed),
-	zstd: packed => Buffer.from(decompress(packed)),
+	zstd: packed => zstdDecompressSync(packed),
 	lz4: decodeLz4Block,
 };
 

@@ -85,7 +85,7 @@ export function readFatbin(bytes: Buffer): Packed[] {
 	const headerSize = Math.max(16, bytes.readUInt16LE(6));
 	const body = slice(bytes, headerSize, readSize(bytes, 8));
 	const entries: Packed[] = [];
-	for (let position = 0; position < body.length; ) {
+	for (let position = 0; position < body.length;) {
 		const header = slice(body, position, body.readUInt32LE(position + 4));
 		if (header.length < fatbinEntry.smallestHeader) throw new Unreadable('it is damaged');
 		const content = slice(body, position + header.length, readSize(header, 8));

@@ -1,4 +1,3 @@
-import {cached} from '../../support/collections.ts';
 import {stableName} from '../names.ts';
 
 export type PtxKernel = {name: string; code: string};
@@ -50,6 +49,8 @@ function withDependencies(kernel: string, definitions: Map<string, Definition>):
 function renumber(code: string): string {
 	const numbers = new Map<string, number>();
 	return code.replaceAll(identifier, name =>
-		numbered.test(name) ? `$${cached(numbers, name, () => numbers.size)}` : stableName(name),
+		numbered.test(name)
+			? `$${numbers.getOrInsertComputed(name, () => numbers.size)}`
+			: stableName(name),
 	);
 }

@@ -1,4 +1,3 @@
-import {cached} from '../../support/collections.ts';
 import type {Declaration} from './declarations.ts';
 import {declaratorsOf} from './declarators.ts';
 import {hasAttribute} from './head.ts';
@@ -43,7 +42,7 @@ export class NameGraph {
 		for (const declaration of this.#declarations.filter(other => !isPrototype(other))) {
 			const text = this.#code.slice(declaration.start, declaration.end);
 			for (const name of new Set(text.match(identifier)))
-				cached(this.#users, name, () => []).push(declaration);
+				this.#users.getOrInsertComputed(name, () => []).push(declaration);
 		}
 
 		return this.#users;

@@ -52,7 +52,7 @@ function findAffixes(names: string[]): {prefix: string; suffix: string} {
 function commonestRun(all: string[][]): string[] {
 	const most = Math.max(2, all.length * 0.6);
 	const run: string[] = [];
-	for (let sharing = all; ; ) {
+	for (let sharing = all; ;) {
 		const groups = groupBy(sharing, words => words[run.length]);
 		const [word, members = []] = [...groups].find(([, group]) => group.length >= most) ?? [];
 		if (word === undefined) return run;

@@ -1,7 +1,7 @@
 import {itemsAt} from '../../../lists/scanner/brackets.ts';
 import {parameterNamesOf} from '../../../lists/tuple/format.ts';
 import type {Item} from '../../../plan/types.ts';
-import {cached, unique} from '../../../support/collections.ts';
+import {unique} from '../../../support/collections.ts';
 
 /** What tells an instance from others, by the name of each part. */
 export type Arguments = Map<string, string>;
@@ -30,7 +30,8 @@ export function findDiffering(all: Arguments[]): Map<string, string[]> {
 	const values = new Map<string, Set<string>>();
 	const names = unique(all.flatMap(own => [...own.keys()]));
 	for (const name of names) {
-		for (const own of all) cached(values, name, () => new Set()).add(own.get(name) ?? '');
+		for (const own of all)
+			values.getOrInsertComputed(name, () => new Set()).add(own.get(name) ?? '');
 	}
 	return new Map([...values].flatMap(([name, seen]) => (seen.size > 1 ? [[name, [...seen]]] : [])));
 }

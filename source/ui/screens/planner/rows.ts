@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type {Table} from '../../../lists/tables.ts';
 import type {Job, List} from '../../../plan/types.ts';
-import {cached, descending, sum} from '../../../support/collections.ts';
+import {descending, sum} from '../../../support/collections.ts';
 import type {Account, Cause, Tally} from '../../../workspace/account.ts';
 import type {Scope} from '../../state.ts';
 
@@ -120,7 +120,7 @@ export function workByList(jobs: Job[]): Map<string, Work> {
 	const byList = new Map<string, Work>();
 	for (const job of jobs) {
 		for (const {list} of job.items) {
-			const work = cached(byList, list, () => ({jobs: [], cpuSeconds: 0}));
+			const work = byList.getOrInsertComputed(list, () => ({jobs: [], cpuSeconds: 0}));
 			if (work.jobs.at(-1) !== job) work.jobs.push(job);
 			work.cpuSeconds += job.cpuSeconds / job.items.length;
 		}
@@ -131,7 +131,7 @@ export function workByList(jobs: Job[]): Map<string, Work> {
 export function workByTarget(jobs: Job[]): Map<string, Work> {
 	const byTarget = new Map<string, Work>();
 	for (const job of jobs) {
-		const work = cached(byTarget, job.target, () => ({jobs: [], cpuSeconds: 0}));
+		const work = byTarget.getOrInsertComputed(job.target, () => ({jobs: [], cpuSeconds: 0}));
 		work.jobs.push(job);
 		work.cpuSeconds += job.cpuSeconds;
 	}
