@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {readableName, readTrace} from '../../source/build/trace.ts';
 import {isTraceOf, Tracing} from '../../source/build/tracing.ts';
 import {parseFlags} from '../../source/project/flags.ts';
@@ -48,7 +48,7 @@ test('a damaged trace is read exactly when it is still JSON, and to the same tot
 		text: fc.constantFrom('', '7', '"', '}', ']', ',', 'x', ' '),
 	});
 	await fc.assert(
-		fc.asyncProperty(edit, async ({at, cut, text}) => {
+		fc.property(edit, async ({at, cut, text}) => {
 			const damaged = trace.slice(0, at) + text + trace.slice(at + cut);
 			let events;
 			try {

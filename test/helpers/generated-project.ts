@@ -1,6 +1,6 @@
 // Small C++ projects that mix what could make shards differ from their originals. They use no
 // standard header.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 
 /**
  * Each gives a header's declarations, what an instance adds to its result, and what a source's

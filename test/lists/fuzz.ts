@@ -72,7 +72,7 @@ function checkRendering(t, source, directory) {
 }
 
 for (const [file, text] of Object.entries(seeds)) {
-	test(`a damaged ${path.basename(file)} is read and rendered, or left whole with a reason`, t => {
+	test(`a damaged ${path.basename(file)} is read and rendered, or left whole with a reason`, async t => {
 		const {root, write} = makeProject(t, sample);
 		const outcomes = {read: 0, leftWhole: 0};
 		const check = edits => {
@@ -85,7 +85,7 @@ for (const [file, text] of Object.entries(seeds)) {
 			if ([...sources, ...tables].some(isFrom)) outcomes.read++;
 			if (skipped.length > 0) outcomes.leftWhole++;
 		};
-		fc.assert(fc.property(mutations, check), {seed: 3, numRuns});
+		await fc.assert(fc.property(mutations, check), {seed: 3, numRuns});
 		t.true(outcomes.read > numRuns / 50 && outcomes.leftWhole > 0, JSON.stringify(outcomes));
 	});
 }

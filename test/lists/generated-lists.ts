@@ -50,9 +50,9 @@ function filesOf({rows, aliases}) {
 	};
 }
 
-test('every instance is read in order, and lies in exactly one shard', t => {
+test('every instance is read in order, and lies in exactly one shard', async t => {
 	const {root, write} = makeProject(t, sample);
-	fc.assert(
+	await fc.assert(
 		fc.property(scenario, generated => {
 			for (const [file, text] of Object.entries(filesOf(generated))) write(file, text);
 			const project = loadProject({

@@ -1,5 +1,5 @@
 import test from 'ava';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {lastBuild} from '../../source/project/last-build.ts';
 import {parseNinjaLog} from '../../source/project/ninja-log.ts';
 import {parseNinjaVersion} from '../../source/project/ninja-version.ts';
@@ -31,11 +31,11 @@ test('in a log with no mtimes, a new build starts where the end time falls', t =
 	t.deepEqual(lastOutputs(log), ['a', 'b']);
 });
 
-test('a damaged line costs only its own entry', t => {
+test('a damaged line costs only its own entry', async t => {
 	const outputs = ['a.o', 'b.o', 'c.o', 'd.o'];
 	const lines = outputs.map((output, index) => line(now, index * 10, index * 10 + 9, output));
 	const junk = fc.constantFrom('', '\t', '-', 'x', '\0', ' ');
-	fc.assert(
+	await fc.assert(
 		fc.property(fc.nat(3), fc.nat(25), junk, (index, length, text) => {
 			const damaged = lines.with(index, lines[index].slice(0, length) + text);
 			t.deepEqual(lastOutputs(damaged), outputs.toSpliced(index, 1));

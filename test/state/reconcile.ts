@@ -42,7 +42,7 @@ test('a source whose prologue has changed leaves the shards that it shared', t =
 	t.deepEqual([...reconcile([shard('a1', 'a2')], sources, new Set()).unplaced], [sources[1]]);
 });
 
-test('every instance of a placed source is in one file, beside equal prologues only', t => {
+test('every instance of a placed source is in one file, beside equal prologues only', async t => {
 	const ids = fc.uniqueArray(fc.stringMatching(/^[a-d][1-4]$/), {maxLength: 6});
 	const files = fc.array(fc.record({name: fc.constant('file'), ids, isSpare: fc.boolean()}));
 	const property = fc.property(files, ids, fc.array(fc.nat(2)), (stored, listed, prologues) => {
@@ -55,5 +55,5 @@ test('every instance of a placed source is in one file, beside equal prologues o
 			t.true(new Set(members.map(member => member.source.prologue)).size <= 1);
 		}
 	});
-	fc.assert(property, {seed: 1, numRuns: 200});
+	await fc.assert(property, {seed: 1, numRuns: 200});
 });

@@ -1,6 +1,6 @@
 import {configured, listHeader, makeProject, sampleOutput} from '../helpers/project.ts';
 import {isPlanned, openPlanner, screenTest} from '../helpers/screens.ts';
-import {newer, testWith} from '../helpers/tools.ts';
+import {testWith} from '../helpers/tools.ts';
 
 screenTest('the keys that move, open, filter and sort', async t => {
 	const {press, screen} = await openPlanner(t, await configured(t));

@@ -71,7 +71,7 @@ test("a parameter's name breaks between its words", t => {
 	t.deepEqual(breakName('ABlockTransferSrcVector', 3, 4), ['ABlock', 'Transfer', 'SrcVector']);
 });
 
-test('any text fits its cells, and cannot drive the terminal', t => {
+test('any text fits its cells, and cannot drive the terminal', async t => {
 	const piece = fc.constantFrom(
 		'a',
 		'_',
@@ -91,7 +91,9 @@ test('any text fits its cells, and cannot drive the terminal', t => {
 		const line = truncate(text, width, cut);
 		return stringWidth(line) <= width && !/\p{Cc}/u.test(line);
 	};
-	t.notThrows(() => fc.assert(fc.property(texts, fc.nat(20), cuts, fits), {seed: 1, numRuns: 300}));
+	await t.notThrowsAsync(
+		fc.assert(fc.property(texts, fc.nat(20), cuts, fits), {seed: 1, numRuns: 300}),
+	);
 });
 
 test('the manual lists every key', t => {

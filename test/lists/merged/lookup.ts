@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {familyFiles, numbers, readFamily} from '../../helpers/family.ts';
 import {testWith} from '../../helpers/tools.ts';
 
