@@ -1,9 +1,11 @@
 #!/usr/bin/env node
+import {enableCompileCache} from 'node:module';
 import {CommanderError} from 'commander';
 import {clearStatus, note, printJson} from './commands/output.ts';
 import {createProgram} from './commands/program.ts';
 import {asUserError, describeError, exitCodes} from './support/errors.ts';
 
+enableCompileCache();
 const program = createProgram();
 try {
 	await program.parseAsync();

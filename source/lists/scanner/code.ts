@@ -26,7 +26,8 @@ const spaceOrLiteral = new RegExp(String.raw`${literal}|\s{2,}|[\n\t\v]`, 'g');
 /** A line break inside a block comment: it counts as a line but ends no directive. */
 export const softBreak = '\v';
 
-export const normalizeLineEnds = (text: string): string => text.replaceAll(/\r\n?/g, '\n');
+export const normalizeLineEnds = (text: string): string =>
+	text.includes('\r') ? text.replaceAll(/\r\n?/g, '\n') : text;
 
 /** Blanks each comment, so that offsets hold in the text once its line ends are normalized. */
 export const stripComments = (text: string): string =>

@@ -21,7 +21,8 @@ export type Directive = Span & {
 
 const maximumGuardDepth = 256;
 const maximumBranches = 1024;
-const directivePattern = /^[ \t\v]*#[ \t]*(\w*)[^\n\\]*(?:\\[\s\S][^\n\\]*)*/gm;
+// The look back comes second, so that the search can skip from one `#` to the next.
+const directivePattern = /#(?<=^([ \t\v]*)#)[ \t]*(\w*)[^\n\\]*(?:\\[\s\S][^\n\\]*)*/gm;
 
 export const isConditional = ({keyword}: {keyword: string}): boolean =>
 	/^(?:if|elif|else$|endif$)/.test(keyword);
@@ -47,10 +48,10 @@ export class CppFile {
 		const code = stripComments(this.source);
 		const bare = blankLiterals(code).replace(
 			directivePattern,
-			(match, keyword: string, start: number) => {
-				const operandStart = start + match.indexOf(keyword, match.indexOf('#')) + keyword.length;
-				const end = start + match.length;
-				this.#addDirective({start, end}, keyword, code.slice(operandStart, end));
+			(match, indent: string, keyword: string, offset: number) => {
+				const operandStart = offset + match.indexOf(keyword) + keyword.length;
+				const span = {start: offset - indent.length, end: offset + match.length};
+				this.#addDirective(span, keyword, code.slice(operandStart, span.end));
 				return blank(match);
 			},
 		);

@@ -24,21 +24,20 @@ export const statementsFormat: FileFormat = {
 	inPlace: 'markers',
 	matches: file => !file.endsWith('.in'),
 	yieldsToLeftovers: text =>
-		!signOfList.test(text) && (text.match(specialisations)?.length ?? 0) <= functionsOfOneInstance,
+		!hasSignOfList(text) && (text.match(specialisations)?.length ?? 0) <= functionsOfOneInstance,
 	pieceName: (file, text) => (findMarkers(text) ? path.basename(file) : undefined),
 	read,
 };
 
-const signOfList = new RegExp(
-	[
-		String.raw`^[ \t]*template\s+\w`,
-		String.raw`^(?!\w*TEST)[A-Z][A-Z\d_]{3,}\s*[(;]`,
-		String.raw`instantiate\w{0,80}\s*\(|INSTANTIATE(?!\w{0,80}TEST)`,
-		String.raw`\.inst[">]`,
-	].join('|'),
-	'm',
-);
-const specialisations = /^[ \t]*template\s*<\s*>/gm;
+// A search skips ahead quickly only to a fixed word, so the start of the line is checked after it.
+const signsOfList = [
+	/template(?<=^[ \t]*template)\s+\w/m,
+	/instantiate\w{0,80}\s*\(|INSTANTIATE(?!\w{0,80}TEST)/,
+	/\.inst[">]/,
+	/^(?!\w*TEST)[A-Z][A-Z\d_]{3,}\s*[(;]/m,
+];
+const hasSignOfList = (text: string): boolean => signsOfList.some(sign => sign.test(text));
+const specialisations = /template(?<=^[ \t]*template)\s*<\s*>/gm;
 /** A generator often specialises a kernel's launcher together with a name or a size. */
 const functionsOfOneInstance = 3;
 
@@ -47,7 +46,7 @@ function read(file: string, context: ReadContext): Source | undefined {
 	const text = context.tree.text(file);
 	// A file without one is owed no reason where scanning fails.
 	const hasSign = (): boolean =>
-		markers !== undefined || signOfList.test(text) || text.search(specialisations) >= 0;
+		markers !== undefined || hasSignOfList(text) || text.search(specialisations) >= 0;
 	if (!context.flags && !hasSign()) return undefined;
 	let subject: Subject;
 	try {

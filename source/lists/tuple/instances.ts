@@ -29,7 +29,7 @@ function addInstances({instances, origins}: Instances, call: Call, place: Place)
 	const isCallActive = macros.hold(guardsIn(file, call.start));
 	const tied = findTiedRows(call, macros);
 	const tiedKey = digest([...tied].map(row => row.key).join());
-	const shared = hasChoice(call.list) ? {site: call.key, dropsWithSite: true} : {site: call.key};
+	const dropsWithSite = hasChoice(call.list);
 	let index = 0;
 	for (const part of call.list.parts) {
 		const prefix = call.list.parts.length > 1 ? keyOfPart(call, part) : call.key;
@@ -42,8 +42,21 @@ function addInstances({instances, origins}: Instances, call: Call, place: Place)
 			const group = tied.has(row) ? tiedKey : row.key;
 			const id = (tied.has(row) ? call.key : prefix) + group;
 			if (!row.isFiller) {
-				const written = {list, context, kernel, text, file: rowFile, line};
-				instances.push({id, group, ...shared, ...written, index, isActive});
+				const instance: Instance = {
+					id,
+					group,
+					site: call.key,
+					list,
+					context,
+					kernel,
+					text,
+					file: rowFile,
+					line,
+					index,
+					isActive,
+				};
+				if (dropsWithSite) instance.dropsWithSite = true;
+				instances.push(instance);
 				origins.getOrInsertComputed(id, () => []).push({id, call, part, row});
 			}
 			if (isActive) index++;
