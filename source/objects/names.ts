@@ -60,6 +60,8 @@ const toolchainNames = [
 	// Each object registers its own kernels with the GPU runtime.
 	/^\.?(?:__)?(?:hip|cuda)[_.](?:module_[cd]tor|fatbin|gpubin|cuid|register)|^__fatbinwrap/,
 	/__nv_|__cuda[A-Z]|__fatDeviceText|__module_id_str|^_Z(?:GV)?ZL?\d+__device_stub_/,
+	// With -rdc, the device linker reads from each object which device names its host code uses.
+	/^hostRef(?:Kernel|Device|Constant)Array(?:In|Ex)ternalLinkage$/,
 	// Counters and descriptions for coverage and sanitizers are summed or looked up by address.
 	/^_*(?:gcov|llvm_gcov|llvm_prof|prof[cdn]_|covrec_|sancov|odr_asan|asan_|ubsan_)/,
 	/^(?:[amt]|hwa)san\.module_[cd]tor|^_(?:GLOBAL__)?sub_[ID]_00(?:099|100|101)_/,

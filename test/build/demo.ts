@@ -87,6 +87,7 @@ testWith(
 	}).configure(['-DCMAKE_CUDA_ARCHITECTURES=80']);
 	t.regex((await project.run('build', '--shards', '2')).stdout, /Verified 8 instances/);
 	t.is(await project.output(), sampleOutput);
+	t.regex((await project.run('verify', '--original')).stdout, /The same as the original/);
 });
 
 testWith(
