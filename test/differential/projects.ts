@@ -31,7 +31,7 @@ testWith(
 });
 
 async function compareBatch(t, seed) {
-	const libraries = generateLibraries(seed, Math.ceil(batchSize / librarySize), librarySize);
+	const libraries = await generateLibraries(seed, Math.ceil(batchSize / librarySize), librarySize);
 	const files = renderTree(libraries);
 	const project = makeProject(t, files);
 	const compiler = `-DCMAKE_CXX_COMPILER=${seed % 3 === 0 ? 'clang++-19' : 'c++'}`;

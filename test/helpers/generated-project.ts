@@ -90,10 +90,9 @@ const kinds = ['STATIC', 'SHARED', 'OBJECT'];
 /**
  * Several projects share a library, since most of the time goes to the build steps of each target.
  */
-export function generateLibraries(seed, count, size) {
-	const projects = fc
-		.sample(project, {seed, numRuns: count * size, unbiased: true})
-		.map((spec, index) => ({...spec, name: `p${index}`}));
+export async function generateLibraries(seed, count, size) {
+	const specs = await fc.sample(project, {seed, numRuns: count * size, unbiased: true});
+	const projects = specs.map((spec, index) => ({...spec, name: `p${index}`}));
 	return Array.from({length: count}, (_, index) => ({
 		name: `lib${index}`,
 		kind: kinds[(seed + index) % kinds.length],

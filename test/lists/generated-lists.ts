@@ -78,7 +78,7 @@ test('every instance is read in order, and lies in exactly one shard', async t =
 
 buildTest('a sample of them compiles, and registers each row in order', async t => {
 	const project = await configured(t);
-	for (const generated of fc.sample(scenario, {seed: 11, numRuns: 3})) {
+	for (const generated of await fc.sample(scenario, {seed: 11, numRuns: 3})) {
 		for (const [file, text] of Object.entries(filesOf(generated))) project.write(file, text);
 		await project.run(
 			'build',

@@ -140,10 +140,14 @@ buildTest(
 		second.write('plan.json', first.read('plan.json'));
 		await first.run('write', '--plan', 'plan.json');
 		await second.run('write', '--plan', 'plan.json', '--jobs', '1');
-		// Shards name the user's files, for `__FILE__`, so they differ in the checkout's path alone.
+		// Shards name the user's files, for `__FILE__`, so they differ in the checkout's path, and in
+		// the digest of the text that holds it.
 		const shardsOf = project =>
 			project.snapshot('build/shard-tui/sources', file =>
-				fs.readFileSync(file, 'utf8').replaceAll(project.root, ''),
+				fs
+					.readFileSync(file, 'utf8')
+					.replaceAll(project.root, '')
+					.replace(/Common text \w+/, ''),
 			);
 		t.deepEqual(shardsOf(second), shardsOf(first));
 		t.is((await second.attempt('write', '--plan', 'plan.json', '--check')).exitCode, 0);

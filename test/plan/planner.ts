@@ -55,7 +55,7 @@ test('on small cases the packer is within 2% of an exact solver', async t => {
 		fc.integer({min: 1, max: 8}),
 		fc.integer({min: 1, max: 4}),
 	);
-	for (const [rows, jobs, setup] of fc.sample(
+	for (const [rows, jobs, setup] of await fc.sample(
 		fc.tuple(
 			fc.array(row, {minLength: 3, maxLength: 7}),
 			fc.integer({min: 2, max: 4}),

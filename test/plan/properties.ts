@@ -52,8 +52,8 @@ function assertNeverSlower(t, seconds, project) {
 
 const runs = Number(process.env.SHARD_TUI_PROPERTY_RUNS ?? 5);
 
-test('more jobs never give a slower plan', t => {
-	for (const [index, project] of projects(1, runs).entries()) {
+test('more jobs never give a slower plan', async t => {
+	for (const [index, project] of (await projects(1, runs)).entries()) {
 		const workload = workloadFor(project);
 		const gigabytes = [4, 8, 1000][index % 3];
 		const seconds = [1, 2, 4, 5, 12, 64].map(
@@ -63,8 +63,8 @@ test('more jobs never give a slower plan', t => {
 	}
 });
 
-test('more memory never gives a slower plan', t => {
-	for (const [index, project] of projects(2, runs).entries()) {
+test('more memory never gives a slower plan', async t => {
+	for (const [index, project] of (await projects(2, runs)).entries()) {
 		const workload = workloadFor(project);
 		const jobs = [3, 8, 32][index % 3];
 		const seconds = [3, 4, 6, 12, 1000].map(
@@ -82,8 +82,8 @@ const mostAtOnce = entries =>
 		),
 	);
 
-test('no forecast exceeds a pool, the job count or the memory budget', t => {
-	for (const [index, project] of projects(3, 60).entries()) {
+test('no forecast exceeds a pool, the job count or the memory budget', async t => {
+	for (const [index, project] of (await projects(3, 60)).entries()) {
 		const workload = workloadFor(project);
 		const [jobs, gigabytes] = [
 			[8, 3],
@@ -105,8 +105,8 @@ test('no forecast exceeds a pool, the job count or the memory budget', t => {
 	}
 });
 
-test('every instance is in exactly one compile', t => {
-	for (const project of projects(4, 40)) {
+test('every instance is in exactly one compile', async t => {
+	for (const project of await projects(4, 40)) {
 		const workload = workloadFor(project);
 		const idsOf = holders =>
 			holders.flatMap(({items}) => items.map(item => item.instance.id)).sort();

@@ -82,7 +82,7 @@ void run_${n}() { printf("%d ", top::lib::get_${n}()); }`;
 testWith('c++', 'nm')('every name in a shard means what it meant in its own file', async t => {
 	const numRuns = Number(process.env.SHARD_TUI_RUNS ?? 25);
 	let compared = 0;
-	for (const family of fc.sample(families, {seed: 11, numRuns})) {
+	for (const family of await fc.sample(families, {seed: 11, numRuns})) {
 		const files = filesOf(family);
 		const read = await readFamily(t, files, 'c++ -std=c++17 -w');
 		if (read.names.length < 2) continue;
