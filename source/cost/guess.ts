@@ -139,10 +139,11 @@ export type Traits = {kind: InstanceKind; weight: number; keys: Record<TermKind,
  * Rows of one template with the same leading numbers, such as a tile's sizes, have one shape. Among
  * statements, those with the same arguments have, whatever their template.
  */
-export function traitsOf({text, kernel, group}: Instance, source: Source): Traits {
+export function traitsOf(instance: Instance, source: Source): Traits {
+	const {text, kernel, group} = instance;
 	const kind = instanceKindOf(source.format);
-	const keysWith = (shape: string): Traits['keys'] => ({
-		template: `template ${kernel}`,
+	const keysWith = (shape: string, template = kernel): Traits['keys'] => ({
+		template: `template ${template}`,
 		shape: `shape ${shape}`,
 		group,
 		instance: group,
@@ -150,6 +151,9 @@ export function traitsOf({text, kernel, group}: Instance, source: Source): Trait
 	if (kind === 'merged') return {kind, weight: 1, keys: keysWith(group)};
 	if (kind === 'statement') {
 		const weight = Math.min(1, Math.sqrt(fewStatements / source.instances.length));
+		// Any of the templates that a list of arguments is given to may be the dear one. Taken as one,
+		// they are cut by arguments, and every shard gets its share of each.
+		if (instance.hasListedArguments) return {kind, weight, keys: keysWith(group, instance.list)};
 		return {kind, weight, keys: keysWith(/<[^(]{0,120}/.exec(text)?.[0] ?? group)};
 	}
 

@@ -20,4 +20,6 @@ export type Instance = {
 	isActive: boolean;
 	/** Its position in the list is not known, so it can be turned off only with all of its call. */
 	dropsWithSite?: boolean;
+	/** A statement whose arguments come from a list, which is then its group. */
+	hasListedArguments?: boolean;
 };

@@ -28,3 +28,15 @@ export function kernelSymbols({machine, symbols}: Elf): ElfSymbol[] {
 	const names = new Set(symbols.map(({name}) => name));
 	return functions.filter(({name}) => names.has(`${name}.kd`));
 }
+
+const stubPrefix = '__device_stub_';
+const stubVariable = new RegExp(String.raw`^_ZZL?(\d+)(${stubPrefix}.*)E8__handle$`);
+
+/**
+ * The name of the kernel for which a host symbol may stand. Mostly both have one name. CUDA 13
+ * renames a template on the host, but its launch stub holds the name, and one variable `__handle`.
+ */
+export function kernelNameOf(hostName: string): string {
+	const [, length, rest] = stubVariable.exec(hostName) ?? [];
+	return rest?.slice(stubPrefix.length, Number(length)) ?? hostName;
+}

@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {imagesOf} from '../objects/device/images.ts';
 import {Elf, type ElfSymbol, Unreadable} from '../objects/elf.ts';
-import {kernelSymbols} from '../objects/kernels.ts';
+import {kernelNameOf, kernelSymbols} from '../objects/kernels.ts';
 import {References} from '../objects/references.ts';
 import type {Compile, Item, Job} from '../plan/types.ts';
-import {groupBy, sum} from '../support/collections.ts';
+import {groupBy, sum, unique} from '../support/collections.ts';
 import {isFile} from '../support/files.ts';
 
 /**
@@ -38,32 +38,32 @@ function rootNameOf({source, instance}: Item, kind: Job['kind']): string | undef
 /** For one instance with each name. Code that several reach is shared out evenly among them. */
 function sizesByRootName(elf: Elf, rootNames: string[]): Map<string, number> {
 	const references = new References(elf);
-	const bytesOf = sizeReader(elf);
 	const functions = elf.symbols.filter(({kind, isDefined}) => kind === 'function' && isDefined);
-	const users = new Map<ElfSymbol, number>();
-	const reached = new Map<string, ElfSymbol[]>();
+	const kernels = kernelsIn(elf);
+	const counted = kernels.length > 0 ? kernels : functions;
+	const bytes = new Map(counted.map(({name, size}) => [name, size]));
+
+	const users = new Map<string, number>();
+	const reached = new Map<string, string[]>();
 	for (const [rootName, instances] of groupBy(rootNames, name => name)) {
-		const roots = functions.filter(({name}) => name.includes(rootName));
+		const isNamedAfterRoot = ({name}: ElfSymbol): boolean => name.includes(rootName);
+		const roots = functions.filter(isNamedAfterRoot);
 		if (roots.length === 0) continue;
-		const code = [...references.reach(roots)].filter(symbol => bytesOf(symbol) > 0);
-		for (const symbol of code) users.set(symbol, (users.get(symbol) ?? 0) + instances.length);
+		// A kernel that takes a lambda has another name on the host, but names the lambda's function.
+		const symbols = [...references.reach(roots), ...kernels.filter(isNamedAfterRoot)];
+		const code = unique(symbols.map(({name}) => kernelNameOf(name))).filter(name =>
+			bytes.has(name),
+		);
+		for (const name of code) users.set(name, (users.get(name) ?? 0) + instances.length);
 		reached.set(rootName, code);
 	}
 
-	const shareOf = (symbol: ElfSymbol): number => bytesOf(symbol) / (users.get(symbol) ?? 1);
-	const sizeOf = (code: ElfSymbol[]): number => Math.max(1, Math.round(sum(code, shareOf)));
+	const shareOf = (name: string): number => (bytes.get(name) ?? 0) / (users.get(name) ?? 1);
+	const sizeOf = (code: string[]): number => Math.max(1, Math.round(sum(code, shareOf)));
 	return new Map(Array.from(reached, ([rootName, code]) => [rootName, sizeOf(code)]));
 }
 
-/** Kernels count, or without any, functions. On the host, a kernel has a symbol of its name. */
-function sizeReader(elf: Elf): (symbol: ElfSymbol) => number {
-	const kernels = new Map<string, number>();
-	for (const image of imagesOf(elf)) {
-		if (image.kind !== 'ptx' && image.kind !== 'intermediate') {
-			for (const {name, size} of kernelSymbols(image.elf))
-				kernels.getOrInsertComputed(name, () => size);
-		}
-	}
-	if (kernels.size > 0) return ({name}) => kernels.get(name) ?? 0;
-	return ({kind, size}) => (kind === 'function' ? size : 0);
-}
+const kernelsIn = (elf: Elf): ElfSymbol[] =>
+	imagesOf(elf).flatMap(image =>
+		image.kind === 'ptx' || image.kind === 'intermediate' ? [] : kernelSymbols(image.elf),
+	);

@@ -239,3 +239,21 @@ test('compiles that contradict the model do not make the fit run away', t => {
 		t.true(gigabytes > 1.5 && gigabytes < 4.5, `${gigabytes} GB`);
 	}
 });
+
+test('templates with listed arguments are cut by arguments, as any of them may be dear', t => {
+	const kernels = ['sort', 'copy', 'scale', 'sum'];
+	const statements = kernels.flatMap(kernel =>
+		upTo(8).map(type => ({
+			...instanceOf(kernel, type),
+			kernel,
+			text: `void ${kernel}<Type${type}>()`,
+			hasListedArguments: true,
+		})),
+	);
+	const source = sourceOf('ops', statements, {standIn: 'remainder', hasEvenCosts: false});
+	const {shards} = makePlan({workload: workloadFor([source]), limits: roomy(2), choices: {}});
+	t.deepEqual(
+		shards.map(({items}) => items.filter(({instance}) => instance.kernel === 'sort').length),
+		[4, 4],
+	);
+});

@@ -50,6 +50,7 @@ export function nameInstances(
 				line: lineOf(fragment),
 				index: instances.size,
 				isActive: true,
+				hasListedArguments: sharedArguments !== '',
 			});
 		}
 	}
