@@ -11,10 +11,14 @@ export type Difference = {
 };
 
 /** An object of the original build, and the file that it was compiled from. */
-export type Original = Contents & {file?: string};
+export type Original = Contents & {
+	file?: string;
+	/** Both builds have this very object. */
+	isShared?: boolean;
+};
 
 export type Comparison = {
-	/** How many of each the original has. */
+	/** How many of each the original has, outside the shared objects. */
 	symbols: number;
 	kernels: number;
 	initialisers: number;
@@ -23,19 +27,20 @@ export type Comparison = {
 	differences: Difference[];
 };
 
-type Part = {count: number; differences: Difference[]};
-
 /** Compares two builds of one target. Each is a list of its objects, in the order of the link. */
 export async function compareContents(original: Original[], ours: Contents[]): Promise<Comparison> {
 	const symbols = compareSymbols(original, ours);
-	const kernels = compareKernels(original, ours);
-	const initialisers = compareInitialisers(original, ours);
-	const differences = [symbols, kernels, initialisers].flatMap(part => part.differences);
+	const differences = [
+		...symbols.differences,
+		...compareKernels(original, ours),
+		...compareInitialisers(original, ours),
+	];
+	const replaced = original.filter(({isShared}) => !isShared);
 	const names = await demangle(differences.map(({name}) => name));
 	return {
-		symbols: symbols.count,
-		kernels: kernels.count,
-		initialisers: initialisers.count,
+		symbols: exportsOf(replaced).size,
+		kernels: kernelsOf(replaced).size,
+		initialisers: runsOf(replaced).length,
 		inlinedDifferently: symbols.inlinedDifferently,
 		differences: differences.map((difference, index) => ({
 			...difference,
@@ -44,15 +49,16 @@ export async function compareContents(original: Original[], ours: Contents[]): P
 	};
 }
 
+const exportsOf = (objects: Contents[]) =>
+	groupBy(
+		objects.flatMap(({exports}) => exports),
+		({name}) => name,
+	);
+
 function compareSymbols(
 	original: Contents[],
 	ours: Contents[],
-): Part & {inlinedDifferently: number} {
-	const exportsOf = (objects: Contents[]) =>
-		groupBy(
-			objects.flatMap(({exports}) => exports),
-			({name}) => name,
-		);
+): Pick<Comparison, 'differences' | 'inlinedDifferently'> {
 	const before = exportsOf(original);
 	const after = exportsOf(ours);
 	const needed = new Set(ours.flatMap(object => object.undefined));
@@ -72,7 +78,7 @@ function compareSymbols(
 		if (change) differences.push({kind: 'symbol', name, change});
 	}
 
-	return {count: before.size, differences, inlinedDifferently};
+	return {differences, inlinedDifferently};
 }
 
 /** Any number of weak copies link as one. */
@@ -88,12 +94,13 @@ function describeChange(before: string, after: string): string | undefined {
 	return before === '' ? 'is new' : `was ${before}; is now ${after}`;
 }
 
-function compareKernels(original: Original[], ours: Contents[]): Part {
-	const kernelsOf = (objects: Original[]) =>
-		groupBy(
-			objects.flatMap(({kernels, file}) => kernels.map(kernel => ({...kernel, file}))),
-			({name, architecture}) => `${architecture} ${name}`,
-		);
+const kernelsOf = (objects: Original[]) =>
+	groupBy(
+		objects.flatMap(({kernels, file}) => kernels.map(kernel => ({...kernel, file}))),
+		({name, architecture}) => `${architecture} ${name}`,
+	);
+
+function compareKernels(original: Original[], ours: Contents[]): Difference[] {
 	const before = kernelsOf(original);
 	const after = kernelsOf(ours);
 	const differences: Difference[] = [];
@@ -105,7 +112,7 @@ function compareKernels(original: Original[], ours: Contents[]): Part {
 		const file = after.has(key) ? before.get(key)?.[0].file : undefined;
 		differences.push(file === undefined ? difference : {...difference, file});
 	}
-	return {count: before.size, differences};
+	return differences;
 }
 
 /** A kernel may be in several objects, and any of its copies may be the one that runs. */
@@ -117,12 +124,11 @@ function describeKernelChange(before: string[], after: string[]): string | undef
 
 type Run = Startup & {key: string; name: string};
 
-function compareInitialisers(original: Contents[], ours: Contents[]): Part {
+function compareInitialisers(original: Contents[], ours: Contents[]): Difference[] {
 	const before = runsOf(original);
 	const after = runsOf(ours);
 	const counted = compareCounts(before, after);
-	const differences = counted.length > 0 ? counted : compareInOrder(before, after);
-	return {count: before.length, differences};
+	return counted.length > 0 ? counted : compareInOrder(before, after);
 }
 
 /** In the order in which they run. A guarded variable is set up by the first object that has it. */

@@ -9,12 +9,13 @@ const statements = (...numbers) =>
 const files = {
 	'CMakeLists.txt': `cmake_minimum_required(VERSION 3.20)
 project(sample CXX)
-add_library(ops STATIC ops.cpp)
+add_library(ops STATIC ops.cpp untouched.cpp)
 add_executable(app main.cpp)
 target_link_libraries(app ops)
 `,
 	'f.hpp': 'template <int N> int f() { return N; }\n',
 	'ops.cpp': `${statements(1, 2, 3)}#ifdef OFF\ntemplate int f<4>();\n#endif\n`,
+	'untouched.cpp': 'int not_counted() { return 0; }\n',
 	'main.cpp': 'template <int N> int f();\nint main() { return f<1>() - 1; }\n',
 };
 
@@ -44,7 +45,7 @@ buildTest('verify rests on current objects and finished links', async t => {
 	await fails(t, project, /^out of date: f\.hpp has changed/);
 	project.edit('main.cpp', 'f<1>', 'f<9>');
 	await t.throwsAsync(project.ninja());
-	await fails(t, project, /^not linked: app\n1 problem/);
+	await fails(t, project, /^not linked: app\n1 problem; ninja runs the links/);
 	t.regex((await project.run('verify', 'ops', '--original')).stdout, /^The same as/m);
 	t.is(originalsKept(project).length, 1, 'the header is newer than that object');
 

@@ -54,9 +54,13 @@ export function surpriseLines({jobs, trace}: Pick<BuildRecord, 'jobs' | 'trace'>
 
 export function verdictLines({instances, problems}: Verdict): string[] {
 	if (problems.length === 0) return [`Verified ${plural(instances, 'instance')}`];
+	// With --only, `build` makes objects and runs no link.
+	const advice = problems.every(({kind}) => kind === 'not linked')
+		? 'ninja runs the links, and shows why if one fails'
+		: 'shard-tui build makes the shards again';
 	return [
 		...problems.map(({kind, place, name}) => [kind, place, name].filter(Boolean).join(': ')),
-		`${plural(problems.length, 'problem')}; shard-tui build makes the shards again`,
+		`${plural(problems.length, 'problem')}; ${advice}`,
 	];
 }
 

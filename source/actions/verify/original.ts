@@ -4,7 +4,12 @@ import type {CompileCommand, Flags} from '../../model/compile.ts';
 import type {Progress} from '../../model/progress.ts';
 import {canBeLean} from '../../project/lean.ts';
 import {requireBuild} from '../../project/locate.ts';
-import {type Comparison, compareContents, type Difference} from '../../safety/compare.ts';
+import {
+	type Comparison,
+	compareContents,
+	type Difference,
+	type Original,
+} from '../../safety/compare.ts';
 import {type Contents, readContents} from '../../safety/contents.ts';
 import {withoutOverlay} from '../../state/original-commands.ts';
 import {isGate, statePaths} from '../../state/paths.ts';
@@ -98,7 +103,12 @@ async function compareTarget(
 			reading(object, () => readContents(object, {flags, cacheDirectory, signal})),
 		);
 	const options = {concurrency: jobs, signal};
-	const readOriginal = async (entry: ObjectFile) => ({...(await read(entry)), file: entry.file});
+	const ourObjects = new Set(ours.map(({object}) => object));
+	const readOriginal = async (entry: ObjectFile): Promise<Original> => ({
+		...(await read(entry)),
+		file: entry.file,
+		isShared: ourObjects.has(entry.object),
+	});
 	return compareContents(
 		await pMap(theirs, readOriginal, options),
 		await pMap(ours, read, options),
