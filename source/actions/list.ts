@@ -8,7 +8,7 @@ import type {Project, ProjectOptions} from '../workspace/load.ts';
 import {tableNotices} from '../workspace/notices.ts';
 import {baselineOf} from '../workspace/outlook.ts';
 import type {Planning} from '../workspace/planning.ts';
-import {readProject} from './open.ts';
+import {previewProject} from './open.ts';
 
 export type ListedFile = {
 	path: string;
@@ -36,7 +36,7 @@ export type Listing = {
 };
 
 export async function listProject(options: ProjectOptions, progress: Progress): Promise<Listing> {
-	const planning = await readProject(options, {...progress, skipsChecks: true});
+	const planning = await previewProject(options, {...progress, skipsChecks: true});
 	const {project} = planning;
 	return {
 		isConfigured: project.build !== undefined,

@@ -11,16 +11,21 @@ import {assertListsExist, type Planning, preparePlanning} from '../workspace/pla
 
 /** The first look at a project. It runs no compiler, so `project.pending` may not be empty. */
 export const openProject = (options: ProjectOptions): Planning =>
-	toPlanning(loadProject(options), options);
+	toPlanning(loadProject({...options, recall: {skipsChecks: true}}), options);
 
 /** The whole project, as a plan must see it. */
 export const readProject = async (options: ProjectOptions, run?: RunOptions): Promise<Planning> =>
 	toPlanning(await loadProjectFully(options, run), options);
 
+/** As `readProject`, for what is only shown. No shard can be rendered from it. */
+export const previewProject = (options: ProjectOptions, run: RunOptions): Promise<Planning> =>
+	readProject({...options, recall: {skipsChecks: run.skipsChecks}}, run);
+
 /** Completes a first look for the screens. Where it lacks nothing, it is returned as it is. */
 export async function finishReading(planning: Planning, progress: Progress): Promise<Planning> {
-	const run = {...progress, skipsChecks: true};
-	const project = await expandProject(planning.project, optionsOf(planning), run);
+	const recall = {skipsChecks: true};
+	const options = {...optionsOf(planning), recall};
+	const project = await expandProject(planning.project, options, {...progress, ...recall});
 	return project === planning.project ? planning : preparePlanning(project);
 }
 

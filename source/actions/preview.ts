@@ -4,7 +4,7 @@ import type {Plan} from '../plan/planner.ts';
 import type {ProjectOptions} from '../workspace/load.ts';
 import type {Planning} from '../workspace/planning.ts';
 import {applySavedPlan, readSavedPlan, saveSavedPlan} from '../workspace/saved-plan.ts';
-import {readProject} from './open.ts';
+import {previewProject, readProject} from './open.ts';
 import {chosenPlan, type PlanChoice, withSavedChoices} from './plan.ts';
 import {previewWrite} from './write.ts';
 
@@ -17,7 +17,7 @@ export async function previewPlan(
 	options: ProjectOptions,
 	request: Request & {save?: string},
 ): Promise<{planning: Planning; plan: Plan}> {
-	const planning = await readProject(options, request);
+	const planning = await previewProject(options, request);
 	const plan = chosenPlan(planning, request);
 	if (request.save) saveSavedPlan(request.save, planning, plan);
 	return {planning, plan};

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {groupBy} from '../support/collections.ts';
 import {isFile, readText, realPath, statOf, versionIn, versionOf} from '../support/files.ts';
+import {type Observation, observationsOf} from '../support/observations.ts';
 import {NotUnderstood} from './scanner/code.ts';
 import {CppFile} from './scanner/cpp-file.ts';
 
@@ -56,6 +57,16 @@ export class SourceTree {
 	/** The files that anything derived from this tree depends on. */
 	get filesRead(): string[] {
 		return [...new Set([...this.#texts.keys(), ...this.#neighbours])];
+	}
+
+	/** Every file that was read, and every place where one was looked for. */
+	get observations(): Observation[] {
+		const unread = [...this.#exists].filter(([file]) => !this.#versions.has(file));
+		return [
+			...observationsOf('version', this.#versions),
+			...observationsOf('isFile', unread),
+			...observationsOf('exists', this.#entries),
+		];
 	}
 
 	text(file: string): string {

@@ -1,7 +1,6 @@
 import type {CompileCommand} from '../model/compile.ts';
 import type {Instance} from '../model/instance.ts';
 import {unique} from '../support/collections.ts';
-import {isFile} from '../support/files.ts';
 import {FileReader, type Reading, type ReadOptions} from './file-reader.ts';
 import {mayHoldLists} from './formats.ts';
 import {isPiece} from './pieces.ts';
@@ -37,7 +36,9 @@ export function readSources(files: string[], options: ReadOptions): Sources {
 		uncompiled.flatMap(({file, commands}) => commands.map(piece => [piece.file, file])),
 	);
 	const compiled = reader.readAll(
-		candidates.filter(file => reader.isCompiled(file) && !splitFrom.has(file) && isFile(file)),
+		candidates.filter(
+			file => reader.isCompiled(file) && !splitFrom.has(file) && options.tree.isFile(file),
+		),
 	);
 
 	const byFile = new Map([...uncompiled, ...compiled].map(reading => [reading.file, reading]));

@@ -36,6 +36,8 @@ export type Source = {
 	findGeneric?(rule: GenericRule): GenericChoice[];
 	/** The instance's text, with the list's parameters and aliases resolved. */
 	spellOut?(instance: Instance): string;
+	/** The names of the template parameters that a row gives values to. None where they are unknown. */
+	parameterNamesOf?(instance: Instance): string[];
 };
 
 export type ShardPart = {source: Source; instances: Instance[]};

@@ -51,6 +51,19 @@ export function writeIfChanged(file: string, content: string | Buffer): boolean 
 	return true;
 }
 
+/** For a file in `<state>/<cache>/` that can be worked out again. No link is written through. */
+export function writeToCache(file: string, content: string | Buffer): void {
+	const directory = path.dirname(file);
+	try {
+		if (![directory, path.dirname(directory)].some(isLink)) writeIfChanged(file, content);
+	} catch {
+		// In a build directory that cannot be written, the result lasts only as long as the process.
+	}
+}
+
+const isLink = (file: string): boolean =>
+	fs.lstatSync(file, {throwIfNoEntry: false})?.isSymbolicLink() ?? false;
+
 /** Removes what a killed `writeIfChanged` left beside a file. */
 export function removeTemporaries(file: string): void {
 	const directory = path.dirname(file);

@@ -18,6 +18,7 @@ import {overridesUnder} from '../project/config/presets.ts';
 import {type ResolvedConfig, resolveConfig} from '../project/config/resolve.ts';
 import {type Location, locate} from '../project/locate.ts';
 import {latestByOutput, readNinjaLog} from '../project/ninja-log.ts';
+import {type Recall, recallSources} from '../state/last-reading.ts';
 import {withoutOverlay} from '../state/original-commands.ts';
 import {statePaths} from '../state/paths.ts';
 import {withoutRefused} from '../state/refusals.ts';
@@ -36,6 +37,8 @@ export type ProjectOptions = {
 	overrides?: Choices;
 	/** `overrides` are all the choices, and none that the build directory remembers is added. */
 	forgetsStored?: boolean;
+	/** For a preview, which renders no shard: the last reading serves while it still holds. */
+	recall?: Recall;
 };
 
 export type Project = Location &
@@ -86,14 +89,18 @@ export function loadProject(options: ProjectOptions, earlier?: Project): Project
 	assertSelectsSomething(files, root, choices);
 
 	const preprocessor = new Preprocessor(statePaths(buildPath).cache, earlier?.preprocessor);
-	const read = readSources(files, {
+	const readOptions = {
 		tree,
 		conventions: settings.conventions,
 		commands,
 		preprocessor,
 		merged: stored && mergedFiles(stored),
 		isMultiConfig: build?.cache.get('CMAKE_GENERATOR') === 'Ninja Multi-Config',
-	});
+	};
+	const read =
+		build && options.recall
+			? recallSources({...options.recall, buildPath, files, options: readOptions})
+			: readSources(files, readOptions);
 	const declared = generateDeclared(settings.lists, {root, buildPath, choices, commands});
 	const areDeclaredSelected = settings.lists.some(list => isSelected(list.file));
 	const selectedDeclared = areDeclaredSelected ? declared : {sources: [], tables: []};

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import {isFile, isInside} from '../../support/files.ts';
+import {isInside} from '../../support/files.ts';
 import type {SourceTree} from '../source-tree.ts';
 
 export const shardingFunction = 'generate_sharded_instantiations';
@@ -26,7 +26,7 @@ export function findShardingCall(template: string, tree: SourceTree): ShardingCa
 const shardingCalls = new RegExp(String.raw`\b${shardingFunction}\s*\([^()]*\)`, 'gi');
 
 function findIn(cmakeLists: string, template: string, tree: SourceTree): ShardingCall | undefined {
-	if (!isFile(cmakeLists)) return undefined;
+	if (!tree.isFile(cmakeLists)) return undefined;
 	const text = tree.text(cmakeLists).replaceAll(/#.*/g, '');
 	const call = Array.from(text.matchAll(shardingCalls)).find(
 		([source]) => templateOf(source, path.dirname(cmakeLists)) === template,

@@ -1,7 +1,6 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
-import {digest, readTextIfPresent, writeIfChanged} from '../../support/files.ts';
+import {digest, readTextIfPresent, writeToCache} from '../../support/files.ts';
 
 const entrySchema = z.object({
 	/** Stands for the text and the command. */
@@ -16,28 +15,18 @@ const entrySchema = z.object({
 
 export type Entry = z.infer<typeof entrySchema>;
 
-const fileOf = (directory: string, name: string): string =>
+export const entryFile = (directory: string, name: string): string =>
 	path.join(directory, `expansion-${digest(name, 16)}.json`);
 
 /** A damaged entry is worked out again. */
 export function readEntry(directory: string, name: string): Entry | undefined {
 	try {
-		const text = readTextIfPresent(fileOf(directory, name));
+		const text = readTextIfPresent(entryFile(directory, name));
 		return text === undefined ? undefined : entrySchema.parse(JSON.parse(text));
 	} catch {
 		return undefined;
 	}
 }
 
-export function writeEntry(directory: string, name: string, entry: Entry): void {
-	try {
-		if (![directory, path.dirname(directory)].some(isLink)) {
-			writeIfChanged(fileOf(directory, name), JSON.stringify(entry));
-		}
-	} catch {
-		// In a build directory that cannot be written, the answer lasts only as long as the process.
-	}
-}
-
-const isLink = (file: string): boolean =>
-	fs.lstatSync(file, {throwIfNoEntry: false})?.isSymbolicLink() ?? false;
+export const writeEntry = (directory: string, name: string, entry: Entry): void =>
+	writeToCache(entryFile(directory, name), JSON.stringify(entry));

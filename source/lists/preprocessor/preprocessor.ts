@@ -6,7 +6,8 @@ import {descending, largest, unique} from '../../support/collections.ts';
 import {interrupted, UserError} from '../../support/errors.ts';
 import {digest, statOf, versionOf} from '../../support/files.ts';
 import {catchingInterrupts} from '../../support/interrupts.ts';
-import {type Entry, readEntry, writeEntry} from './cache.ts';
+import {type Observation, observationsOf} from '../../support/observations.ts';
+import {type Entry, entryFile, readEntry, writeEntry} from './cache.ts';
 import {type Failure, type Input, preprocess} from './run.ts';
 
 export type Question<Answer> = Input & {
@@ -80,6 +81,16 @@ export class Preprocessor {
 		return unique(this.#used.flatMap(entry => entry.dependencies.split('\n').filter(Boolean)));
 	}
 
+	/** The kept answers that were looked for, and the files by which they were judged. */
+	get observations(): Observation[] {
+		return observationsOf('version', this.#versions);
+	}
+
+	/** Whether an answer was a failure that another run need not meet. */
+	get hasPassingFailure(): boolean {
+		return !this.#used.every(willLast);
+	}
+
 	hasWork(options: RunOptions): boolean {
 		return this.#questions(options).length > 0;
 	}
@@ -120,6 +131,7 @@ export class Preprocessor {
 		const isCurrent = (entry: Entry | undefined): boolean =>
 			entry?.key === key && entry.versions === versionsOf(entry.dependencies, versionNow);
 
+		if (this.#cacheDirectory) versionNow(entryFile(this.#cacheDirectory, question.name));
 		const remembered = this.#entries.get(question.name);
 		if (isCurrent(remembered)) return remembered;
 		const stored = this.#cacheDirectory && readEntry(this.#cacheDirectory, question.name);
@@ -140,11 +152,13 @@ export class Preprocessor {
 				: {answer: question.summarize(result.outputs)};
 		const entry: Entry = {key: keyOf(question), dependencies, versions, ...outcome};
 		this.#entries.set(question.name, entry);
-		// Any other failure may come from this run's environment.
-		const willLast = !entry.failure || entry.failure.missing !== undefined;
-		if (willLast && this.#cacheDirectory) writeEntry(this.#cacheDirectory, question.name, entry);
+		if (willLast(entry) && this.#cacheDirectory)
+			writeEntry(this.#cacheDirectory, question.name, entry);
 	}
 }
+
+/** A failure other than a missing file may come from this run's environment. */
+const willLast = ({failure}: Entry): boolean => !failure || failure.missing !== undefined;
 
 function replyIn<Answer>(entry: Entry, schema: z.ZodType<Answer>): Reply<Answer> | undefined {
 	if (entry.failure) return {failure: entry.failure};

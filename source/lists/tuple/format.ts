@@ -1,4 +1,3 @@
-import type {Instance} from '../../model/instance.ts';
 import type {FileFormat, Format, Source} from '../types.ts';
 import {findParameters, spellOut} from './arguments.ts';
 import type {CallRules} from './calls.ts';
@@ -24,10 +23,6 @@ export const tupleFormat: FileFormat = {
 	},
 };
 
-/** The names of the template parameters that a row gives values to. None where they are unknown. */
-export const parameterNamesOf = (source: Source, {kernel}: Instance): string[] =>
-	isTupleSource(source) ? findParameters(source.scanned(), kernel).map(({name}) => name) : [];
-
 type TupleSource = Source & {scanned(): TupleFile};
 
 const isTupleSource = (source: Source): source is TupleSource => 'scanned' in source;
@@ -47,4 +42,5 @@ export const tupleSource = (path: string, format: Format, scanned: TupleFile): T
 	},
 	findGeneric: rule => findGeneric(scanned, rule),
 	spellOut: instance => spellOut(scanned, instance),
+	parameterNamesOf: ({kernel}) => findParameters(scanned, kernel).map(({name}) => name),
 });

@@ -1,5 +1,4 @@
 import {itemsAt} from '../../../lists/scanner/brackets.ts';
-import {parameterNamesOf} from '../../../lists/tuple/format.ts';
 import type {Item} from '../../../plan/types.ts';
 import {unique} from '../../../support/collections.ts';
 
@@ -11,7 +10,7 @@ export function argumentsOf({instance, source}: Item): Arguments {
 	const {text, context} = instance;
 	const open = text.search(/[<(]/);
 	if (open < 0) return new Map();
-	const names = parameterNamesOf(source, instance);
+	const names = source.parameterNamesOf?.(instance) ?? [];
 	const values = itemsAt(text, open).map((value, index): [string, string] => [
 		names[index] || `#${index + 1}`,
 		value.replaceAll(/,\s+/g, ','),

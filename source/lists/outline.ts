@@ -1,0 +1,98 @@
+import type {Instance} from '../model/instance.ts';
+import {FileReader, type ReadOptions} from './file-reader.ts';
+import {formats, leftoverFormats} from './formats.ts';
+import type {BuiltSource, Sources} from './sources.ts';
+import type {Source} from './types.ts';
+
+/** What only some sources can tell, and only from their text. */
+const details = ['findGeneric', 'spellOut', 'parameterNamesOf'] as const;
+
+type SourceOutline = Pick<Source, 'path' | 'prologue' | 'shards' | 'standInHasCode'> & {
+	format: string;
+	details: Array<(typeof details)[number]>;
+	instances: Instance[];
+	/** Positions among its instances, and among the commands of the reading. */
+	pieces?: number[][];
+	commands: number[];
+};
+
+/** A reading as plain data: all that a plan needs, without the text that shards are made of. */
+export type Outline = Pick<Sources, 'skipped' | 'unbuilt' | 'splitFrom'> & {
+	sources: SourceOutline[];
+};
+
+export function toOutline(read: Sources, {commands = []}: ReadOptions): Outline {
+	const {sources, skipped, unbuilt, splitFrom} = read;
+	const positionsOfCommands = positionFinder(commands);
+	const outlineOf = (source: BuiltSource): SourceOutline => {
+		const {path, prologue, shards, standInHasCode, instances} = source;
+		return {
+			path,
+			prologue,
+			shards,
+			standInHasCode,
+			format: source.format.name,
+			details: details.filter(name => name in source),
+			instances,
+			pieces: source.pieces?.map(positionFinder(instances)),
+			commands: positionsOfCommands(source.commands),
+		};
+	};
+	return {sources: sources.map(outlineOf), skipped, unbuilt, splitFrom};
+}
+
+function positionFinder<Value>(all: Value[]): (some: Value[]) => number[] {
+	const positions = new Map(all.map((value, index) => [value, index]));
+	return some => some.flatMap(value => positions.get(value) ?? []);
+}
+
+const valuesAt = <Value>(all: Value[], positions: number[]): Value[] =>
+	positions.flatMap(position => all[position] ?? []);
+
+/** Sources for planning. One that is asked for a detail reads its file then. */
+export function fromOutline(outline: Outline, options: ReadOptions): Sources {
+	const {commands = [], preprocessor} = options;
+	const formatsByName = new Map([...formats, ...leftoverFormats].map(one => [one.name, one]));
+	const read = lateReader(options);
+
+	const sources = outline.sources.flatMap((source): BuiltSource[] => {
+		const {path, prologue, shards, standInHasCode, instances} = source;
+		const format = formatsByName.get(source.format);
+		if (!format) return [];
+		const late: Pick<Source, (typeof details)[number]> = {
+			findGeneric: rule => read(path)?.findGeneric?.(rule) ?? [],
+			spellOut: instance => read(path)?.spellOut?.(instance) ?? instance.text,
+			parameterNamesOf: instance => read(path)?.parameterNamesOf?.(instance) ?? [],
+		};
+		return [
+			{
+				path,
+				prologue,
+				shards,
+				standInHasCode,
+				format,
+				instances,
+				pieces: source.pieces?.map(positions => valuesAt(instances, positions)),
+				commands: valuesAt(commands, source.commands),
+				renderStandIn: refuseToRender,
+				renderShard: refuseToRender,
+				...Object.fromEntries(source.details.map(name => [name, late[name]])),
+			},
+		];
+	});
+	return {...outline, sources, pending: [], preprocessor};
+}
+
+function lateReader(options: ReadOptions): (file: string) => Source | undefined {
+	const sources = new Map<string, Source | undefined>();
+	let reader: FileReader | undefined;
+	return file =>
+		sources.getOrInsertComputed(file, () => {
+			reader ??= new FileReader(options);
+			return reader.readAll([file])[0]?.source;
+		});
+}
+
+function refuseToRender(): never {
+	throw new TypeError('Shards are made from a fresh reading, and never from an outline.');
+}
