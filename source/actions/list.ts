@@ -36,7 +36,10 @@ export type Listing = {
 };
 
 export async function listProject(options: ProjectOptions, progress: Progress): Promise<Listing> {
-	const planning = await previewProject(options, {...progress, skipsChecks: true});
+	const planning = await previewProject(
+		{...options, expandsAll: true},
+		{...progress, skipsChecks: true},
+	);
 	const {project} = planning;
 	return {
 		isConfigured: project.build !== undefined,

@@ -1,12 +1,7 @@
 import type {RunOptions} from '../lists/preprocessor/preprocessor.ts';
 import type {Progress} from '../model/progress.ts';
-import {
-	expandProject,
-	loadProject,
-	loadProjectFully,
-	type Project,
-	type ProjectOptions,
-} from '../workspace/load.ts';
+import {expandProject, loadProjectFully} from '../workspace/expansion.ts';
+import {loadProject, type Project, type ProjectOptions} from '../workspace/load.ts';
 import {assertListsExist, type Planning, preparePlanning} from '../workspace/planning.ts';
 
 /** The first look at a project. It runs no compiler, so `project.pending` may not be empty. */
@@ -24,7 +19,7 @@ export const previewProject = (options: ProjectOptions, run: RunOptions): Promis
 /** Completes a first look for the screens. Where it lacks nothing, it is returned as it is. */
 export async function finishReading(planning: Planning, progress: Progress): Promise<Planning> {
 	const recall = {skipsChecks: true};
-	const options = {...optionsOf(planning), recall};
+	const options = {...optionsOf(planning), recall, expandsAll: true};
 	const project = await expandProject(planning.project, options, {...progress, ...recall});
 	return project === planning.project ? planning : preparePlanning(project);
 }

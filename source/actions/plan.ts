@@ -24,5 +24,6 @@ export const chosenPlan = (planning: Planning, choice: PlanChoice): Plan =>
 export function withSavedChoices(options: ProjectOptions, {plan}: PlanChoice): ProjectOptions {
 	if (plan === undefined) return options;
 	const {only = ['**'], strategy, precision = [], genericOnly = []} = readSavedPlan(plan).choices;
-	return {...options, overrides: {...options.overrides, only, strategy, precision, genericOnly}};
+	const overrides = {...options.overrides, only, strategy, precision, genericOnly};
+	return {...options, overrides, expandsAll: true};
 }

@@ -1,10 +1,6 @@
 import path from 'node:path';
 import {tableFormats} from '../lists/formats.ts';
-import {
-	Preprocessor,
-	type RunOptions,
-	readUntilAnswered,
-} from '../lists/preprocessor/preprocessor.ts';
+import {Preprocessor} from '../lists/preprocessor/preprocessor.ts';
 import {NotUnderstood} from '../lists/scanner/code.ts';
 import {skippedFor} from '../lists/skipped.ts';
 import {SourceTree} from '../lists/source-tree.ts';
@@ -17,13 +13,11 @@ import {compileCommandsFile, readCompileCommands} from '../project/compile-comma
 import {overridesUnder} from '../project/config/presets.ts';
 import {type ResolvedConfig, resolveConfig} from '../project/config/resolve.ts';
 import {type Location, locate} from '../project/locate.ts';
-import {latestByOutput, readNinjaLog} from '../project/ninja-log.ts';
 import {type Recall, recallSources} from '../state/last-reading.ts';
 import {withoutOverlay} from '../state/original-commands.ts';
 import {statePaths} from '../state/paths.ts';
 import {withoutRefused} from '../state/refusals.ts';
 import {mergedFiles, readStoredPlan, type StoredPlan} from '../state/stored-plan.ts';
-import {sum} from '../support/collections.ts';
 import {isFile, isInside, versionOf} from '../support/files.ts';
 import {type Declared, generateDeclared} from './declared.ts';
 import {assertSelectsSomething, projectFiles, selector} from './selected-files.ts';
@@ -39,6 +33,8 @@ export type ProjectOptions = {
 	forgetsStored?: boolean;
 	/** For a preview, which renders no shard: the last reading serves while it still holds. */
 	recall?: Recall;
+	/** Also the macros of files that are too cheap to delay a build for. */
+	expandsAll?: boolean;
 };
 
 export type Project = Location &
@@ -130,33 +126,6 @@ export function loadProject(options: ProjectOptions, earlier?: Project): Project
 		originalCommands,
 		commandsVersion,
 	};
-}
-
-/** Expands the macros that a project waits for. Where there are none, it is returned as it is. */
-export const expandProject = (
-	project: Project,
-	options: ProjectOptions,
-	run: RunOptions = {},
-): Promise<Project> =>
-	readUntilAnswered(project, last => loadProject(options, last), {
-		costOf: project.preprocessor.hasWork(run) ? lastCompileTimes(project) : undefined,
-		...run,
-	});
-
-export const loadProjectFully = (options: ProjectOptions, run?: RunOptions): Promise<Project> =>
-	expandProject(loadProject(options), options, run);
-
-/** By source, from ninja's log. Before a first build, the count of statements stands in. */
-function lastCompileTimes({buildPath, sources}: Project): (source: string) => number {
-	const entries = latestByOutput(readNinjaLog(buildPath)?.entries ?? []);
-	const timeOf = ({output}: CompileCommand): number => {
-		const entry = entries.get(output);
-		return entry ? entry.end - entry.start : 0;
-	};
-	const costs = new Map(
-		sources.map(source => [source.path, sum(source.commands, timeOf) || source.instances.length]),
-	);
-	return source => costs.get(source) ?? 0;
 }
 
 function commandsVersionOf({build, buildPath}: Location): string {

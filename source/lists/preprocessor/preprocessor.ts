@@ -31,6 +31,8 @@ export type RunOptions = Progress & {
 	skipsChecks?: boolean;
 	/** The dearest files are expanded first. */
 	costOf?: (source: string) => number;
+	/** The files that are not expanded, and stay pending. */
+	postponed?: ReadonlySet<string>;
 };
 
 /** One answer can raise the next question, and an edit during a run makes its answer void. */
@@ -63,6 +65,7 @@ export class Preprocessor {
 	readonly #cacheDirectory: string | undefined;
 	readonly #entries: Map<string, Entry>;
 	readonly #waiting = new Map<string, Question<unknown>>();
+	readonly #expandable = new Set<string>();
 	readonly #used: Entry[] = [];
 	readonly #versions = new Map<string, string>();
 
@@ -74,6 +77,11 @@ export class Preprocessor {
 	/** The files whose instances are not known yet. */
 	get pending(): string[] {
 		return unique(this.#questions({skipsChecks: true}).flatMap(({sources}) => sources));
+	}
+
+	/** The files whose instances only an answer can tell, whether or not it is known. */
+	get expandable(): string[] {
+		return [...this.#expandable];
 	}
 
 	/** The files on which the answers given so far depend. */
@@ -97,6 +105,7 @@ export class Preprocessor {
 
 	/** Undefined until `run` has answered the question. */
 	ask<Answer>(question: Question<Answer>): Reply<Answer> | undefined {
+		if (!question.isCheck) for (const source of question.sources) this.#expandable.add(source);
 		const entry = this.#currentEntry(question);
 		const reply = entry && replyIn(entry, question.schema);
 		if (reply) this.#used.push(entry);
@@ -120,8 +129,10 @@ export class Preprocessor {
 		await catchingInterrupts(() => pMap(questions, answer, {concurrency: jobs}));
 	}
 
-	#questions({skipsChecks}: RunOptions): Array<Question<unknown>> {
-		return [...this.#waiting.values()].filter(({isCheck}) => !(isCheck && skipsChecks));
+	#questions({skipsChecks, postponed}: RunOptions): Array<Question<unknown>> {
+		return [...this.#waiting.values()].filter(({isCheck, sources}) =>
+			isCheck ? !skipsChecks : sources.some(source => !postponed?.has(source)),
+		);
 	}
 
 	#currentEntry(question: Question<unknown>): Entry | undefined {
