@@ -1,9 +1,10 @@
 // Builds one selection from clean in several ways, side by side, and times each whole command.
 // Usage: npm run bench -- [--runs plain,cold,second] -- <shard-tui options, such as -B and --only>
-//   plain   the project's own build, by ninja alone
-//   cold    shard-tui build, with no history
-//   second  shard-tui build --rebalance, with what the runs before it taught
-//   <n>     n shards in all
+//   plain       the project's own build, by ninja alone
+//   cold        shard-tui build, with no history
+//   second      shard-tui build, with what the runs before it taught
+//   rebalanced  the same with --rebalance, which does not weigh the price of a change
+//   <n>         n shards in all
 // Give it a build directory of its own: it deletes the selection's objects and the learned costs.
 import fs from 'node:fs';
 import os from 'node:os';
@@ -92,7 +93,7 @@ async function cold() {
 	return planned([], history.forgetExpansions);
 }
 
-const ways = {plain, cold, second: () => planned(['--strategy', 'balanced', '--rebalance'])};
+const ways = {plain, cold, second: () => planned([]), rebalanced: () => planned(['--rebalance'])};
 const rounded = value => value?.toFixed(1) ?? '';
 
 const rows = [
