@@ -44,8 +44,8 @@ function asksForShards(project: Project): boolean {
 	return shards !== undefined || strategy === 'modulo' || Object.keys(listShards).length > 0;
 }
 
-/** An expansion takes up to a tenth of a compile, so this share of files adds about 1.5%. */
-const expandedShare = 0.15;
+/** An expansion takes up to a fifth as long as a compile, so this share of files adds about 2%. */
+const expandedShare = 0.1;
 const fewestExpanded = 16;
 /** With many jobs, more files are long beside the build, and their expansions run side by side. */
 const expandedPerJob = 2;
