@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import v8 from 'node:v8';
 import type {ReadOptions} from '../lists/file-reader.ts';
-import {fromOutline, type Outline, toOutline} from '../lists/outline.ts';
+import {fromInventory, type Inventory, toInventory} from '../lists/inventory.ts';
 import type {RunOptions} from '../lists/preprocessor/preprocessor.ts';
 import {readSources, type Sources} from '../lists/sources.ts';
 import type {CompileCommand} from '../model/compile.ts';
@@ -19,7 +19,7 @@ import {statePaths} from './paths.ts';
 type LastReading = {
 	observations: Observation[];
 	hasOpenChecks: boolean;
-	outline: Outline;
+	inventory: Inventory;
 };
 
 export type Recall = Pick<RunOptions, 'skipsChecks'>;
@@ -37,7 +37,7 @@ export function recallSources(request: Request): Sources {
 	const key = keyOf(request);
 	const last = readLast(file, key);
 	const isEnough = last && (request.skipsChecks || !last.hasOpenChecks);
-	if (isEnough && last.observations.every(isStillSo)) return fromOutline(last.outline, options);
+	if (isEnough && last.observations.every(isStillSo)) return fromInventory(last.inventory, options);
 
 	const read = readSources(files, options);
 	const {preprocessor} = read;
@@ -46,7 +46,7 @@ export function recallSources(request: Request): Sources {
 		writeLast(file, key, {
 			observations: [...options.tree.observations, ...preprocessor.observations],
 			hasOpenChecks: preprocessor.hasWork({}),
-			outline: toOutline(read, options),
+			inventory: toInventory(read, options),
 		});
 	}
 	return read;

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import test from 'ava';
 import {digest} from '../../../source/support/files.ts';
-import {loadProjectFully} from '../../../source/workspace/load.ts';
+import {loadProjectFully} from '../../../source/workspace/expansion.ts';
 import {markerProject} from '../../helpers/own-splitting.ts';
 import {buildTest, makeProject} from '../../helpers/project.ts';
 import {countsOf, header, library, render} from '../../helpers/statements.ts';

@@ -7,7 +7,7 @@ import type {Source} from './types.ts';
 /** What only some sources can tell, and only from their text. */
 const details = ['findGeneric', 'spellOut', 'parameterNamesOf'] as const;
 
-type SourceOutline = Pick<Source, 'path' | 'prologue' | 'shards' | 'standInHasCode'> & {
+type SourceInventory = Pick<Source, 'path' | 'prologue' | 'shards' | 'standInHasCode'> & {
 	format: string;
 	details: Array<(typeof details)[number]>;
 	instances: Instance[];
@@ -17,14 +17,14 @@ type SourceOutline = Pick<Source, 'path' | 'prologue' | 'shards' | 'standInHasCo
 };
 
 /** A reading as plain data: all that a plan needs, without the text that shards are made of. */
-export type Outline = Pick<Sources, 'skipped' | 'unbuilt' | 'splitFrom'> & {
-	sources: SourceOutline[];
+export type Inventory = Pick<Sources, 'skipped' | 'unbuilt' | 'splitFrom'> & {
+	sources: SourceInventory[];
 };
 
-export function toOutline(read: Sources, {commands = []}: ReadOptions): Outline {
+export function toInventory(read: Sources, {commands = []}: ReadOptions): Inventory {
 	const {sources, skipped, unbuilt, splitFrom} = read;
 	const positionsOfCommands = positionFinder(commands);
-	const outlineOf = (source: BuiltSource): SourceOutline => {
+	const inventoryOf = (source: BuiltSource): SourceInventory => {
 		const {path, prologue, shards, standInHasCode, instances} = source;
 		return {
 			path,
@@ -38,7 +38,7 @@ export function toOutline(read: Sources, {commands = []}: ReadOptions): Outline 
 			commands: positionsOfCommands(source.commands),
 		};
 	};
-	return {sources: sources.map(outlineOf), skipped, unbuilt, splitFrom};
+	return {sources: sources.map(inventoryOf), skipped, unbuilt, splitFrom};
 }
 
 function positionFinder<Value>(all: Value[]): (some: Value[]) => number[] {
@@ -50,12 +50,12 @@ const valuesAt = <Value>(all: Value[], positions: number[]): Value[] =>
 	positions.flatMap(position => all[position] ?? []);
 
 /** Sources for planning. One that is asked for a detail reads its file then. */
-export function fromOutline(outline: Outline, options: ReadOptions): Sources {
+export function fromInventory(inventory: Inventory, options: ReadOptions): Sources {
 	const {commands = [], preprocessor} = options;
 	const formatsByName = new Map([...formats, ...leftoverFormats].map(one => [one.name, one]));
 	const read = lateReader(options);
 
-	const sources = outline.sources.flatMap((source): BuiltSource[] => {
+	const sources = inventory.sources.flatMap((source): BuiltSource[] => {
 		const {path, prologue, shards, standInHasCode, instances} = source;
 		const format = formatsByName.get(source.format);
 		if (!format) return [];
@@ -80,7 +80,7 @@ export function fromOutline(outline: Outline, options: ReadOptions): Sources {
 			},
 		];
 	});
-	return {...outline, sources, pending: [], preprocessor};
+	return {...inventory, sources, pending: [], preprocessor};
 }
 
 function lateReader(options: ReadOptions): (file: string) => Source | undefined {
@@ -94,5 +94,5 @@ function lateReader(options: ReadOptions): (file: string) => Source | undefined 
 }
 
 function refuseToRender(): never {
-	throw new TypeError('Shards are made from a fresh reading, and never from an outline.');
+	throw new TypeError('Shards are made from a fresh reading, and never from an inventory.');
 }
