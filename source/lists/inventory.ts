@@ -1,8 +1,9 @@
+import type {GenericRule} from '../model/choices.ts';
 import type {Instance} from '../model/instance.ts';
 import {FileReader, type ReadOptions} from './file-reader.ts';
 import {formats, leftoverFormats} from './formats.ts';
 import type {BuiltSource, Sources} from './sources.ts';
-import type {Source} from './types.ts';
+import type {GenericChoice, Source} from './types.ts';
 
 /** What only some sources can tell, and only from their text. */
 const details = ['findGeneric', 'spellOut', 'parameterNamesOf'] as const;
@@ -60,7 +61,7 @@ export function fromInventory(inventory: Inventory, options: ReadOptions): Sourc
 		const format = formatsByName.get(source.format);
 		if (!format) return [];
 		const late: Pick<Source, (typeof details)[number]> = {
-			findGeneric: rule => read(path)?.findGeneric?.(rule) ?? [],
+			findGeneric: rule => findGenericAmong(instances, read(path), rule),
 			spellOut: instance => read(path)?.spellOut?.(instance) ?? instance.text,
 			parameterNamesOf: instance => read(path)?.parameterNamesOf?.(instance) ?? [],
 		};
@@ -91,6 +92,21 @@ function lateReader(options: ReadOptions): (file: string) => Source | undefined 
 			reader ??= new FileReader(options);
 			return reader.readAll([file])[0]?.source;
 		});
+}
+
+/** Callers compare instances by identity, so those of the late reading give way to their twins. */
+function findGenericAmong(
+	own: Instance[],
+	late: Source | undefined,
+	rule: GenericRule,
+): GenericChoice[] {
+	const twins = new Map(late?.instances.map((instance, index) => [instance, own[index]]));
+	const twinOf = (instance?: Instance): Instance | undefined => instance && twins.get(instance);
+	return (late?.findGeneric?.(rule) ?? []).map(({instances, generic, nearest}) => ({
+		instances: instances.flatMap(instance => twinOf(instance) ?? []),
+		generic: twinOf(generic),
+		nearest: twinOf(nearest),
+	}));
 }
 
 function refuseToRender(): never {

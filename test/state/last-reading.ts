@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import {findDropped} from '../../source/lists/dropped.ts';
 import {loadProject} from '../../source/workspace/load.ts';
 import {
 	buildTest,
@@ -39,10 +40,10 @@ buildTest('a second preview reads no list, and tells the same', async t => {
 	const detailsOf = ({sources: [source], settings}) => [
 		source.spellOut(source.instances[0]),
 		source.parameterNamesOf(source.instances[0]),
-		source.findGeneric(settings.conventions.generic),
+		findDropped([source], {genericOnly: ['*']}, settings.conventions.generic).ids,
 	];
 	t.deepEqual(detailsOf(recalled), detailsOf(fresh));
-	t.deepEqual(await project.json('plan'), await project.json('plan'));
+	t.is(detailsOf(recalled).at(-1).size, 3);
 	t.regex((await project.run('write', '--shards', '2')).stdout, /200 sources swapped/);
 });
 
