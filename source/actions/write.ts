@@ -26,7 +26,8 @@ export async function writeUnderLock(
 ): Promise<Written> {
 	const {signal, onStep} = request;
 	let planning = await readProject(withSavedChoices(options, request), request);
-	const reload = (current: Planning): Promise<Planning> => readProject(optionsOf(current), request);
+	const reload = (current: Planning): Promise<Planning> =>
+		readProject(withSavedChoices(optionsOf(current), request), request);
 	if (await runGenerators(planning.project, request)) planning = await reload(planning);
 	return writeOverlay(planning, {
 		reload,

@@ -50,3 +50,24 @@ buildTest('a count expands every file, and what is sharded stays expanded', asyn
 	t.true(sharded.includes('op1.cpp'));
 	t.is(await plannedInstances(project, '--shards', 'auto'), 420);
 });
+
+buildTest('a saved plan expands every file, also after its headers are generated', async t => {
+	const generating = {
+		...files,
+		'CMakeLists.txt': `${files['CMakeLists.txt']}add_custom_command(OUTPUT made.hpp COMMAND \${CMAKE_COMMAND} -E touch made.hpp)
+target_sources(ops PRIVATE made.hpp)
+target_include_directories(ops PRIVATE \${CMAKE_BINARY_DIR})
+`,
+		'f.hpp': `#include "made.hpp"\n${files['f.hpp']}`,
+	};
+	const project = await makeProject(t, generating).configure();
+	await project.ninja('made.hpp');
+	await project.run('plan', '--jobs', '2', '--shards', '30', '--save', 'plan.json');
+	for (const name of ['made.hpp', 'shard-tui'])
+		fs.rmSync(project.at(`build/${name}`), {recursive: true});
+
+	t.regex(
+		(await project.run('write', '--jobs', '2', '--plan', 'plan.json')).stdout,
+		/^20 sources swapped/m,
+	);
+});
