@@ -4,6 +4,7 @@ import type {Written} from '../overlay/write.ts';
 import {inBuildDirectory} from '../state/lock.ts';
 import {isOwnStep} from '../state/paths.ts';
 import {addRefusals, readRefusals, removeRefusals} from '../state/refusals.ts';
+import {swappedFiles} from '../state/stored-plan.ts';
 import {displayPath} from '../support/files.ts';
 import {type Advice, advise} from '../workspace/advice.ts';
 import type {ProjectOptions} from '../workspace/load.ts';
@@ -75,7 +76,7 @@ async function buildUntilSettled(options: ProjectOptions, request: BuildRequest)
 }
 
 function refusedAmongSwapped({planning: {project}, review}: Written): Skipped[] {
-	const swapped = new Set(review.stored.swaps.flatMap(swap => swap.sources.map(({path}) => path)));
+	const swapped = swappedFiles(review.stored);
 	const refusals = [...readRefusals(project.buildPath).values()];
-	return refusals.filter(({path}) => swapped.has(displayPath(project.root, path)));
+	return refusals.filter(({path}) => swapped.has(path));
 }

@@ -41,7 +41,7 @@ export function recallSources(request: Request): Sources {
 
 	const read = readSources(files, options);
 	const {preprocessor} = read;
-	const isSettled = !preprocessor.hasWork(request) && !preprocessor.hasPassingFailure;
+	const isSettled = !preprocessor.hasWork(request) && !preprocessor.hasTransientFailure;
 	if (isSettled && read.sources.length >= fewestSources) {
 		writeLast(file, key, {
 			observations: [...options.tree.observations, ...preprocessor.observations],

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import {UserError} from '../support/errors.ts';
-import {digest, readTextIfPresent} from '../support/files.ts';
+import {digest, isLink, readTextIfPresent} from '../support/files.ts';
 import {statePaths} from './paths.ts';
 import {readStored, writeStored} from './stored.ts';
 
@@ -23,9 +23,7 @@ function listedFiles(buildPath: string): Record<string, string> {
 /** Links are refused up front, so that no write or delete can land outside the state directory. */
 export function assertOwnDirectory(buildPath: string): void {
 	const {directory, sources, declared, history, steps, refusals, cache} = statePaths(buildPath);
-	const link = [directory, sources, declared, history, steps, refusals, cache].find(file =>
-		fs.lstatSync(file, {throwIfNoEntry: false})?.isSymbolicLink(),
-	);
+	const link = [directory, sources, declared, history, steps, refusals, cache].find(isLink);
 	if (link)
 		throw new UserError(
 			`${link} is a link, and shard-tui writes only inside its own directory.`,

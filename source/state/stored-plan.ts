@@ -136,6 +136,10 @@ export const readStoredPlan = (buildPath: string): StoredPlan | undefined =>
 export const writeStoredPlan = (buildPath: string, plan: StoredPlan): boolean =>
 	writeStored(statePaths(buildPath).plan, format, plan);
 
+/** The sources that the plan swaps, by their absolute paths. */
+export const swappedFiles = ({root, swaps}: StoredPlan): Set<string> =>
+	new Set(swaps.flatMap(swap => swap.sources).map(source => path.resolve(root, source.path)));
+
 /** The sources that the plan merges, by their absolute paths. */
 export function mergedFiles({root, swaps}: StoredPlan): Set<string> {
 	const merged = swaps.flatMap(swap => swap.sources).filter(source => source.isMerged);

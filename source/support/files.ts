@@ -61,7 +61,7 @@ export function writeToCache(file: string, content: string | Buffer): void {
 	}
 }
 
-const isLink = (file: string): boolean =>
+export const isLink = (file: string): boolean =>
 	fs.lstatSync(file, {throwIfNoEntry: false})?.isSymbolicLink() ?? false;
 
 /** Removes what a killed `writeIfChanged` left beside a file. */

@@ -39,7 +39,7 @@ function rootNameOf({source, instance}: Item, kind: Job['kind']): string | undef
 function sizesByRootName(elf: Elf, rootNames: string[]): Map<string, number> {
 	const references = new References(elf);
 	const functions = elf.symbols.filter(({kind, isDefined}) => kind === 'function' && isDefined);
-	const kernels = kernelsIn(elf);
+	const kernels = kernelSymbolsIn(elf);
 	const counted = kernels.length > 0 ? kernels : functions;
 	const bytes = new Map(counted.map(({name, size}) => [name, size]));
 
@@ -63,7 +63,7 @@ function sizesByRootName(elf: Elf, rootNames: string[]): Map<string, number> {
 	return new Map(Array.from(reached, ([rootName, code]) => [rootName, sizeOf(code)]));
 }
 
-const kernelsIn = (elf: Elf): ElfSymbol[] =>
+const kernelSymbolsIn = (elf: Elf): ElfSymbol[] =>
 	imagesOf(elf).flatMap(image =>
 		image.kind === 'ptx' || image.kind === 'intermediate' ? [] : kernelSymbols(image.elf),
 	);

@@ -3,8 +3,8 @@ import type {Skipped} from '../lists/types.ts';
 import type {CompileCommand} from '../model/compile.ts';
 import {detectMachine} from '../project/machine.ts';
 import {latestByOutput, readNinjaLog} from '../project/ninja-log.ts';
+import {swappedFiles} from '../state/stored-plan.ts';
 import {descending, sum} from '../support/collections.ts';
-import {displayPath} from '../support/files.ts';
 import {choicesOf, loadProject, type Project, type ProjectOptions} from './load.ts';
 
 export const loadProjectFully = (options: ProjectOptions, run?: RunOptions): Promise<Project> =>
@@ -52,7 +52,7 @@ const expandedPerJob = 2;
 
 /** All but the dearest files with macros. One that is split already is always expanded. */
 function notWorthExpanding(project: Project, costOf: (source: string) => number): Set<string> {
-	const {root, stored, sources, originalCommands, preprocessor} = project;
+	const {stored, sources, originalCommands, preprocessor} = project;
 	const jobs = choicesOf(project, project.overrides).jobs ?? detectMachine().jobs;
 	const count = Math.max(
 		fewestExpanded,
@@ -60,11 +60,11 @@ function notWorthExpanding(project: Project, costOf: (source: string) => number)
 		Math.ceil(expandedShare * originalCommands.length),
 	);
 	const split = new Set([
-		...(stored?.swaps ?? []).flatMap(swap => swap.sources.map(({path}) => path)),
-		...sources.filter(({pieces}) => pieces).map(({path}) => displayPath(root, path)),
+		...(stored ? swappedFiles(stored) : []),
+		...sources.filter(({pieces}) => pieces).map(({path}) => path),
 	]);
 	const cheaper = descending(preprocessor.expandable, costOf).slice(count);
-	return new Set(cheaper.filter(file => !split.has(displayPath(root, file))));
+	return new Set(cheaper.filter(file => !split.has(file)));
 }
 
 /** No shard may be made from a first look. */

@@ -95,7 +95,7 @@ export class Preprocessor {
 	}
 
 	/** Whether an answer was a failure that another run need not meet. */
-	get hasPassingFailure(): boolean {
+	get hasTransientFailure(): boolean {
 		return !this.#used.every(willLast);
 	}
 
